@@ -1,0 +1,45 @@
+// Builds dist/, which is the whole program: `belay install` copies it as it is.
+import { chmodSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { noticesFor } from './notices.js';
+
+const root = join(import.meta.dirname, '..');
+const dist = join(root, 'dist');
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  legalComments: 'none',
+  logLevel: 'warning',
+};
+
+rmSync(dist, { recursive: true, force: true });
+
+const { metafile } = await build({
+  ...common,
+  entryPoints: ['lib/main.ts'],
+  outfile: 'dist/belay.cjs',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  metafile: true,
+  // start.cjs runs the bundle as a script, in which there is no import().
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: {
+    js: '(function (require, __dirname, __filename) { "use strict"; const bundleUrl = `file://${encodeURI(__filename)}`;',
+  },
+  footer: { js: '})' },
+});
+await build({ ...common, entryPoints: { start: 'lib/start.ts' }, outdir: 'dist', outExtension: { '.js': '.cjs' } });
+
+for (const name of readdirSync(join(root, 'hooks')).filter((file) => file.endsWith('.sh'))) {
+  cpSync(join(root, 'hooks', name), join(dist, name));
+}
+for (const name of ['contexts', 'LICENSE']) cpSync(join(root, name), join(dist, name), { recursive: true });
+for (const name of ['start.cjs', 'belay.sh']) chmodSync(join(dist, name), 0o755);
+writeFileSync(join(dist, 'NOTICES.txt'), noticesFor(root, Object.keys(metafile.inputs)));
