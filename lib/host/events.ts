@@ -1,0 +1,66 @@
+/** What a tool call would do, in belay's terms. */
+export type ToolCall =
+  | { kind: 'shell'; command: string }
+  | { kind: 'write'; path: string; content: string }
+  | { kind: 'edit'; path: string; oldText: string; newText: string; replaceAll: boolean }
+  | { kind: 'notebook'; path: string; content: string }
+  | { kind: 'other' };
+
+interface Common {
+  session: string;
+  cwd: string;
+  transcript?: string;
+  /** Set when a subagent made the call. */
+  agent?: string;
+}
+
+interface ToolEvent extends Common {
+  tool: string;
+  call: ToolCall;
+}
+
+export interface FinishedTool extends ToolEvent {
+  failed: boolean;
+  durationMs?: number;
+  /** What a written file held before: null for a new file, undefined when the client does not say. */
+  original?: string | null;
+}
+
+export interface Events {
+  SessionStart: Common & { source: string };
+  UserPromptSubmit: Common & { prompt: string; byMachine: boolean };
+  PreToolUse: ToolEvent;
+  PreSkillShellCommand: ToolEvent;
+  PostToolUse: FinishedTool;
+  PostToolUseFailure: FinishedTool;
+  Stop: Common & { lastMessage: string; afterBlock: boolean; subagentsWorking: boolean };
+  StopFailure: Common & { error: string };
+  Interrupt: Common;
+  Notification: Common & { waitingFor?: 'permission' | 'input' };
+  SessionEnd: Common & { reason: string };
+}
+
+export type EventName = keyof Events;
+
+/** How each event is registered. A timeout is longer than the launcher's own deadline, which must come first. */
+export const REGISTRATIONS: Record<EventName, { timeout: number; matcher?: string }> = {
+  SessionStart: { timeout: 60 },
+  UserPromptSubmit: { timeout: 30 },
+  PreToolUse: { timeout: 60, matcher: 'Bash|Monitor|Write|Edit|NotebookEdit' },
+  PreSkillShellCommand: { timeout: 60 },
+  PostToolUse: { timeout: 60 },
+  PostToolUseFailure: { timeout: 60 },
+  Stop: { timeout: 3600 },
+  StopFailure: { timeout: 60 },
+  Interrupt: { timeout: 60 },
+  Notification: { timeout: 60 },
+  SessionEnd: { timeout: 60 },
+};
+
+export function isEventName(name: string): name is EventName {
+  return Object.hasOwn(REGISTRATIONS, name);
+}
+
+export function isGuardEvent(name: EventName): boolean {
+  return name === 'PreToolUse' || name === 'PreSkillShellCommand';
+}

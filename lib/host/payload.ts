@@ -1,0 +1,125 @@
+import { isAbsolute, resolve } from 'node:path';
+import { Problem } from '../system/errors.ts';
+import { MEGABYTE } from '../text/units.ts';
+import type { EventName, Events, FinishedTool, ToolCall } from './events.ts';
+
+export const PAYLOAD_LIMIT = 16 * MEGABYTE;
+
+type Fields = Record<string, unknown>;
+type Common = Events['Interrupt'];
+
+const WAITING_FOR: Record<string, 'permission' | 'input'> = {
+  permission_prompt: 'permission',
+  idle_prompt: 'input',
+  elicitation_dialog: 'input',
+};
+
+const READERS: { [Name in EventName]: (fields: Fields, common: Common) => Events[Name] } = {
+  SessionStart: (fields, common) => ({ ...common, source: optional(fields, 'source') ?? 'startup' }),
+  UserPromptSubmit: (fields, common) => {
+    const prompt = needed(fields, 'prompt');
+    return { ...common, prompt, byMachine: prompt.trimStart().startsWith('<task-notification>') };
+  },
+  PreToolUse: readTool,
+  PreSkillShellCommand: readTool,
+  PostToolUse: (fields, common) => readFinishedTool(fields, common, false),
+  PostToolUseFailure: (fields, common) => readFinishedTool(fields, common, true),
+  Stop: (fields, common) => ({
+    ...common,
+    lastMessage: optional(fields, 'last_assistant_message') ?? '',
+    afterBlock: fields.stop_hook_active === true,
+    // A background shell, such as a dev server, may run all day: that is not unfinished work.
+    subagentsWorking: [fields.background_tasks ?? []]
+      .flat()
+      .map(asFields)
+      .some(
+        ({ type, status }) =>
+          /agent|workflow|teammate/.test(String(type)) && !/completed|failed|killed/.test(String(status)),
+      ),
+  }),
+  StopFailure: (fields, common) => ({ ...common, error: optional(fields, 'error') ?? 'unknown' }),
+  Interrupt: (_, common) => common,
+  Notification: (fields, common) => ({ ...common, waitingFor: WAITING_FOR[String(fields.notification_type)] }),
+  SessionEnd: (fields, common) => ({ ...common, reason: optional(fields, 'reason') ?? 'other' }),
+};
+
+export function parsePayload<Name extends EventName>(name: Name, payload: Buffer): Events[Name] {
+  if (payload.length > PAYLOAD_LIMIT) throw new Problem('The payload is over the limit of 16 MB.');
+  const fields = asFields(parseJson(payload));
+  const cwd = needed(fields, 'cwd');
+  if (!isAbsolute(cwd)) throw new Problem('The payload has no absolute cwd.');
+  return READERS[name](fields, {
+    // The id names files and goes into commit messages.
+    session:
+      needed(fields, 'session_id')
+        .replace(/[^\w-]/g, '_')
+        .slice(0, 100) || '_',
+    cwd: resolve(cwd),
+    transcript: optional(fields, 'transcript_path'),
+    agent: optional(fields, 'agent_id'),
+  });
+}
+
+function parseJson(payload: Buffer): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(payload));
+  } catch {
+    // The parser's message quotes the payload, which may hold a prompt or a secret.
+    throw new Problem(payload.length === 0 ? 'The payload is empty.' : 'The payload is not valid JSON.');
+  }
+}
+
+function readTool(fields: Fields, common: Common): Events['PreToolUse'] {
+  const tool = needed(fields, 'tool_name');
+  return { ...common, tool, call: readCall(tool, asFields(fields.tool_input), common.cwd) };
+}
+
+function readCall(tool: string, input: Fields, cwd: string): ToolCall {
+  const path = (key: string) => resolve(cwd, needed(input, key));
+  const text = (key: string) => optional(input, key) ?? '';
+  switch (tool) {
+    case 'Bash':
+      return { kind: 'shell', command: needed(input, 'command') };
+    case 'Monitor':
+      return { kind: 'shell', command: text('command') };
+    case 'Write':
+      return { kind: 'write', path: path('file_path'), content: text('content') };
+    case 'Edit':
+      return {
+        kind: 'edit',
+        path: path('file_path'),
+        oldText: text('old_string'),
+        newText: text('new_string'),
+        replaceAll: input.replace_all === true,
+      };
+    case 'NotebookEdit':
+      return { kind: 'notebook', path: path('notebook_path'), content: text('new_source') };
+    default:
+      return { kind: 'other' };
+  }
+}
+
+function readFinishedTool(fields: Fields, common: Common, failed: boolean): FinishedTool {
+  const response = asFields(fields.tool_response);
+  return {
+    ...readTool(fields, common),
+    failed,
+    durationMs: typeof fields.duration_ms === 'number' ? fields.duration_ms : undefined,
+    original: response.type === 'create' ? null : optional(response, 'originalFile'),
+  };
+}
+
+function asFields(value: unknown): Fields {
+  return typeof value === 'object' && value !== null ? (value as Fields) : {};
+}
+
+function optional(fields: Fields, key: string): string | undefined {
+  const value = fields[key];
+  return typeof value === 'string' ? value : undefined;
+}
+
+function needed(fields: Fields, key: string): string {
+  const value = optional(fields, key);
+  if (value === undefined) throw new Problem(`The payload has no ${key}.`);
+  return value;
+}

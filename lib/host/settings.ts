@@ -1,0 +1,74 @@
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { Problem } from '../system/errors.ts';
+import { readTextAsSaved } from '../system/files.ts';
+import { REGISTRATIONS, type EventName } from './events.ts';
+
+export interface HookHandler {
+  type?: unknown;
+  command?: unknown;
+  args?: string[];
+  [key: string]: unknown;
+}
+
+export interface HookGroup {
+  matcher?: unknown;
+  hooks?: HookHandler[];
+}
+
+export interface Settings {
+  hooks?: Record<string, HookGroup[]>;
+  [key: string]: unknown;
+}
+
+/** The same bytes on every machine. It sources the launcher, which saves a process, and does nothing without it. */
+export function commandFor(event: EventName): string {
+  return `belay="\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/hooks/belay/launch.sh"; [ -r "$belay" ] || exit 0; set -- ${event}; . "$belay"`;
+}
+
+export function groupFor(event: EventName): HookGroup {
+  const { matcher, timeout } = REGISTRATIONS[event];
+  return { ...(matcher && { matcher }), hooks: [{ type: 'command', command: commandFor(event), timeout }] };
+}
+
+export function isOurHandler(handler: HookHandler | null): boolean {
+  return typeof handler?.command === 'string' && handler.command.includes('/hooks/belay/launch.sh');
+}
+
+export function handlersOf(groups: unknown): HookHandler[] {
+  return (Array.isArray(groups) ? groups : []).flatMap((group) => (Array.isArray(group?.hooks) ? group.hooks : []));
+}
+
+export function readSettings(path: string): Settings {
+  return parseSettings(readTextAsSaved(path) ?? '', path);
+}
+
+/** As strict as the client, which ignores every hook in a file with a comment or a trailing comma. */
+export function parseSettings(saved: string, path: string): Settings {
+  const text = saved.replace(/^\uFEFF/, '');
+  if (text.trim() === '') return {};
+  const errors: ParseError[] = [];
+  const settings: unknown = parse(text, errors, { disallowComments: true });
+  const [first] = errors;
+  if (first) {
+    const line = text.slice(0, first.offset).split(/\r\n|\r|\n/).length;
+    const cause =
+      /,\s*$/.test(text.slice(0, first.offset)) && /[\]}]/.test(text.charAt(first.offset))
+        ? 'a comma before the closing bracket'
+        : printParseErrorCode(first.error)
+            .replace(/\B[A-Z]/g, ' $&')
+            .toLowerCase();
+    throw new Problem(`${path} is not valid JSON: ${cause} at line ${line}.`);
+  }
+  if (!isObject(settings)) throw new Problem(`${path} must hold a JSON object.`);
+  if (settings.hooks !== undefined && !isObject(settings.hooks))
+    throw new Problem(`${path}: "hooks" must be an object.`);
+  for (const [event, groups] of Object.entries(settings.hooks ?? {})) {
+    if (event in REGISTRATIONS && !Array.isArray(groups))
+      throw new Problem(`${path}: "hooks.${event}" must be a list.`);
+  }
+  return settings;
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,51 @@
+export type Verification = 'passed' | 'failed' | 'timed out' | 'not run' | 'partial';
+
+export interface Tokens {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+/** One thing that happened during an event. `detail` is a short line for people, with no prompt or file content. */
+export type Note =
+  | { kind: 'fault' | 'skipped' | 'told' | 'formatted' | 'blocked'; step: string; detail: string }
+  | { kind: 'denied' | 'asked' | 'observed'; rule: string; detail: string }
+  | { kind: 'committed' | 'snapshot'; commit: string; files: number; detail: string }
+  | { kind: 'held'; path: string; detail: string }
+  | { kind: 'verified'; result: Verification; detail: string }
+  | { kind: 'ended'; abnormal: boolean; detail: string }
+  | { kind: 'tool'; name: string; failed: boolean; ms?: number }
+  /** The session's totals so far. */
+  | { kind: 'usage'; tokens: Tokens; costUsd?: number };
+
+/** An entry's outcome is the first of these that it has a note of. */
+export const OUTCOMES = [
+  'fault',
+  'denied',
+  'asked',
+  'observed',
+  'blocked',
+  'held',
+  'committed',
+  'snapshot',
+  'skipped',
+  'told',
+  'formatted',
+  'ok',
+] as const;
+
+export interface Entry {
+  at: number;
+  event: string;
+  session: string;
+  project: string;
+  outcome: (typeof OUTCOMES)[number];
+  /** belay's own time for the event. */
+  ms: number;
+  notes: Note[];
+}
+
+export function outcomeOf(notes: Note[]): Entry['outcome'] {
+  return OUTCOMES.find((outcome) => notes.some((note) => note.kind === outcome)) ?? 'ok';
+}

@@ -1,0 +1,31 @@
+import { isLinkedWorktree, mainFolderOf, repoAround, repoAt } from '../git/locate.ts';
+import { realPath } from '../system/files.ts';
+import { upwards } from '../system/paths.ts';
+import type { Places } from '../system/system.ts';
+import { listedProjects, readApproved } from './registry.ts';
+
+export interface Project {
+  /** The folder that was opted in. All its worktrees share it. */
+  root: string;
+  /** The top of the worktree in use: `root`, or a linked worktree. */
+  dir: string;
+  optedIn: boolean;
+}
+
+/** The nearest opted-in project around `folder`. */
+export function findProject(places: Places, folder: string): Project | undefined {
+  const listed = listedProjects(places);
+  for (const dir of upwards(realPath(folder))) {
+    const repo = repoAt(dir);
+    const root = repo && isLinkedWorktree(repo) ? mainFolderOf(repo) : dir;
+    if (listed.includes(root) || readApproved(places, root)) return { root, dir, optedIn: true };
+  }
+  return undefined;
+}
+
+/** Stands for a folder that is not opted in, where only the personal configuration counts. */
+export function looseProject(folder: string): Project {
+  const real = realPath(folder);
+  const dir = repoAround(real)?.root ?? real;
+  return { root: dir, dir, optedIn: false };
+}

@@ -1,0 +1,30 @@
+import { isAlive, thisProcess, type Owner } from '../system/owner.ts';
+import { waitUntil } from '../system/waiting.ts';
+import { SECOND } from '../text/units.ts';
+import type { Session } from './session.ts';
+
+const LONGEST_WAIT = 8 * SECOND;
+
+/** Marks that the tree is being recorded as a turn begins. Call what it returns when that is done. */
+export function announceRecording(session: Session): () => void {
+  session.write('recording', { by: thisProcess() });
+  return () => session.remove('recording');
+}
+
+/** Whatever could change the tree waits for this first. */
+export async function turnRecorded(session: Session): Promise<void> {
+  await waitUntil(() => {
+    const recording = session.read<{ by: Owner }>('recording');
+    return !recording || !isAlive(recording.by);
+  }, LONGEST_WAIT);
+}
+
+/** Notes a file that the agent wrote with one of its own tools. */
+export function noteWritten(session: Session, path: string, at: number): void {
+  session.append('written', { path, at });
+}
+
+export function filesWritten(session: Session, since = 0): Set<string> {
+  const writes = session.readAll<{ path: string; at: number }>('written');
+  return new Set(writes.filter(({ at }) => at >= since).map(({ path }) => path));
+}

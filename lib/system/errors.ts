@@ -1,0 +1,20 @@
+/** An expected failure, worded for people: what happened, where, and what to do. */
+export class Problem extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return typeof error === 'object' && error !== null && 'code' in error && codes.includes(String(error.code));
+}
+
+/** The result of `action`, or undefined when it fails with one of the system error codes. */
+export function unless<T>(codes: string[], action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (hasCode(error, ...codes)) return undefined;
+    throw error;
+  }
+}

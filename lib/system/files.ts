@@ -1,0 +1,60 @@
+import { lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { sizeOf } from '../text/units.ts';
+import { hasCode, Problem, unless } from './errors.ts';
+
+const ABSENT = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'];
+const TEXT_LIMIT = 16 * 2 ** 20;
+
+export function statOf(path: string): Stats | undefined {
+  return unless(ABSENT, () => statSync(path, { throwIfNoEntry: false }));
+}
+
+/** Like `statOf`, but of a link itself. */
+export function lstatOf(path: string | Buffer): Stats | undefined {
+  return unless(ABSENT, () => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+export function isFile(path: string): boolean {
+  return statOf(path)?.isFile() ?? false;
+}
+
+export function listFolder(path: string): string[] {
+  return unless(ABSENT, () => readdirSync(path)) ?? [];
+}
+
+/** Changes whenever the file is written or replaced. A new hard link leaves it as it is. */
+export function versionOf(path: string): string {
+  const stats = statOf(path);
+  return stats ? `${stats.ino}-${stats.size}-${stats.mtimeMs}` : 'none';
+}
+
+/** The path with every link resolved, as far as it exists. */
+export function realPath(path: string): string {
+  return (
+    unless([...ABSENT, 'EACCES'], () => realpathSync.native(path)) ?? join(realPath(dirname(path)), basename(path))
+  );
+}
+
+/** A file that a person wrote, less any BOM and with LF line ends. Undefined when there is none. */
+export function readText(path: string, limit = TEXT_LIMIT): string | undefined {
+  return readTextAsSaved(path, limit)
+    ?.replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n');
+}
+
+/** For a file that will be written back: its BOM and line ends are kept. */
+export function readTextAsSaved(path: string, limit = TEXT_LIMIT): string | undefined {
+  const stats = statOf(path);
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Problem(`${path} is not a file.`);
+  if (stats.size > limit) throw new Problem(`${path} is over the limit of ${sizeOf(limit)}.`);
+  const notUtf8 = `${path} is not UTF-8 text. Save it with the encoding UTF-8.`;
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
+    if (text.includes('\0')) throw new Problem(notUtf8);
+    return text;
+  } catch (error) {
+    throw hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA') ? new Problem(notUtf8) : error;
+  }
+}

@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { unless } from './errors.ts';
+
+/** A process as `PID-START`. Unlike a pid, it is never given to another process. */
+export type Owner = string;
+
+let self: Owner | undefined;
+
+export function thisProcess(): Owner {
+  return (self ??= ownerOf(process.pid) ?? `${process.pid}-0`);
+}
+
+/** Undefined when no such process runs. */
+export function ownerOf(pid: number): Owner | undefined {
+  const start = pid > 0 ? (process.platform === 'linux' ? startFromProc(pid) : startFromPs(pid)) : undefined;
+  return start && `${pid}-${start}`;
+}
+
+export function pidOf(owner: Owner): number {
+  return Number.parseInt(owner, 10);
+}
+
+export function isAlive(owner: Owner): boolean {
+  return owner === thisProcess() || ownerOf(pidOf(owner)) === owner;
+}
+
+/** Signals the process group that `pid` leads, if any of it is left. */
+export function signalGroup(pid: number, signal: NodeJS.Signals): void {
+  unless(['ESRCH', 'EPERM'], () => process.kill(-pid, signal));
+}
+
+function startFromProc(pid: number): string | undefined {
+  const stat = unless(['ENOENT', 'ESRCH'], () => readFileSync(`/proc/${pid}/stat`, 'latin1'));
+  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return fields?.[0] === 'Z' ? undefined : fields?.[19];
+}
+
+export function startFromPs(pid: number): string | undefined {
+  const { stdout } = process
+    .getBuiltinModule('node:child_process')
+    .spawnSync('/bin/ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {
+      encoding: 'utf8',
+      env: { LC_ALL: 'C', TZ: 'UTC' },
+      timeout: 2000,
+    });
+  const [state, ...started] = stdout.trim().split(/\s+/);
+  return !state || state.startsWith('Z') ? undefined : String(Date.parse(`${started.join(' ')} UTC`) / 1000);
+}

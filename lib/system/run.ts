@@ -1,0 +1,76 @@
+import { execa } from 'execa';
+import { Problem } from './errors.ts';
+import { signalGroup } from './owner.ts';
+import type { Env, System } from './system.ts';
+
+const OUTPUT_LIMIT = 2 ** 29;
+/** Time for git and its hooks to remove their locks between SIGTERM and SIGKILL. */
+const GRACE_MS = 500;
+
+export interface RunOptions {
+  cwd: string;
+  timeoutMs: number;
+  env?: Env;
+  input?: string | Buffer;
+  /** A descriptor that takes both output streams, in place of collecting them. */
+  log?: number;
+}
+
+export interface RunResult {
+  /** Undefined when a signal ended it. */
+  exitCode: number | undefined;
+  timedOut: boolean;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** Runs a program without a shell or a terminal. At the deadline its whole process group is ended. */
+export async function run(system: System, file: string, args: string[], options: RunOptions): Promise<RunResult> {
+  system.signal.throwIfAborted();
+  // execa's types know only descriptors 1 to 9, though it passes any on.
+  const output = (options.log ?? 'pipe') as 'pipe';
+  const child = execa(file, args, {
+    cwd: options.cwd,
+    env: options.env ?? system.env,
+    extendEnv: false,
+    ...(options.input === undefined ? { stdin: 'ignore' } : { input: options.input }),
+    stdout: output,
+    stderr: output,
+    encoding: 'buffer',
+    maxBuffer: OUTPUT_LIMIT,
+    stripFinalNewline: false,
+    detached: true,
+    reject: false,
+  });
+  const { pid } = child;
+  if (pid === undefined) throw new Problem(`Cannot run ${file} in ${options.cwd}: ${(await child).code}.`);
+
+  let timedOut = false;
+  let ending: Promise<void> | undefined;
+  const end = () => {
+    signalGroup(pid, 'SIGTERM');
+    ending ??= new Promise((done) => setTimeout(done, GRACE_MS)).then(() => {
+      signalGroup(pid, 'SIGKILL');
+      closePipes();
+    });
+  };
+  const closePipes = () => [child.stdout, child.stderr].forEach((pipe) => pipe?.destroy());
+  let deadline = setTimeout(() => ((timedOut = true), end()), options.timeoutMs);
+  // Something it left in the background may hold the pipes open for ever.
+  child.once('exit', () => {
+    clearTimeout(deadline);
+    deadline = setTimeout(closePipes, GRACE_MS).unref();
+  });
+  system.signal.addEventListener('abort', end);
+
+  const { exitCode, stdout, stderr } = await child;
+  clearTimeout(deadline);
+  system.signal.removeEventListener('abort', end);
+  await ending;
+  system.signal.throwIfAborted();
+  return { exitCode, timedOut, stdout: toBuffer(stdout), stderr: toBuffer(stderr).toString() };
+}
+
+function toBuffer(bytes: Uint8Array = new Uint8Array()): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}

@@ -1,0 +1,48 @@
+import { homedir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+export interface Places {
+  home: string;
+  /** Claude Code's configuration folder. */
+  claude: string;
+  program: string;
+  settings: string;
+  personalConfig: string;
+  commandLink: string;
+  state: string;
+}
+
+/** The world outside, handed to code so that it runs alike in a one-shot process and in the worker. */
+export interface System {
+  env: Env;
+  places: Places;
+  now: () => number;
+  /** Fires when nobody waits for the answer any more. */
+  signal: AbortSignal;
+}
+
+export function createSystem(env: Env, signal = new AbortController().signal, now = Date.now): System {
+  return { env: { ...env, PATH: pathWithNode(env.PATH) }, places: placesOf(env), now, signal };
+}
+
+function placesOf(env: Env): Places {
+  const home = resolve(env.HOME || homedir());
+  const claude = resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
+  return {
+    home,
+    claude,
+    program: join(claude, 'hooks', 'belay'),
+    settings: join(claude, 'settings.json'),
+    personalConfig: join(claude, 'belay.toml'),
+    commandLink: join(home, '.local', 'bin', 'belay'),
+    state: resolve(env.XDG_STATE_HOME || join(home, '.local', 'state'), 'belay'),
+  };
+}
+
+// Under cron PATH has no Node, which husky and `npm test` need as much as we do.
+function pathWithNode(path = '/usr/bin:/bin'): string {
+  const nodeFolder = dirname(process.execPath);
+  return path.split(delimiter).includes(nodeFolder) ? path : `${path}${delimiter}${nodeFolder}`;
+}

@@ -1,0 +1,23 @@
+export function sleep(ms: number): Promise<void> {
+  return new Promise((done) => setTimeout(done, ms));
+}
+
+/** Polls until the condition holds. False when the time ran out first. */
+export async function waitUntil(condition: () => boolean | Promise<boolean>, timeoutMs: number): Promise<boolean> {
+  for (let waited = 0, pause = 1; !(await condition()); waited += pause, pause = Math.min(pause * 2, 50)) {
+    if (waited >= timeoutMs) return false;
+    await sleep(pause);
+  }
+  return true;
+}
+
+/** Like `Promise.all` over `map`, with at most `width` under way at once. */
+export async function mapLimited<T, R>(items: T[], width: number, work: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  const queue = items.entries();
+  const lane = async () => {
+    for (const [index, item] of queue) results[index] = await work(item);
+  };
+  await Promise.all(Array.from({ length: Math.min(width, items.length) }, lane));
+  return results;
+}

@@ -1,0 +1,49 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+export const MEGABYTE = 2 ** 20;
+
+const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${withCommas(amount)} ${amount === 1 ? noun : plural}`;
+}
+
+// toLocaleString would load ICU, which takes longer than a hook.
+export function withCommas(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function sizeOf(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 3);
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${['bytes', 'KB', 'MB', 'GB'][power]}`;
+}
+
+export function durationOf(ms: number): string {
+  if (ms < 2 * MINUTE) return count(Math.max(0, Math.round(ms / SECOND)), 'second');
+  if (ms < 2 * HOUR) return count(Math.round(ms / MINUTE), 'minute');
+  return ms < 2 * DAY ? count(Math.round(ms / HOUR), 'hour') : count(Math.floor(ms / DAY), 'day');
+}
+
+/** The local date, as 2027-01-02. */
+export function dateOf(time: number): string {
+  return localIso(time).slice(0, 10);
+}
+
+export function timeOf(time: number): string {
+  return localIso(time).slice(11, 16);
+}
+
+export function dayOf(time: number): string {
+  return `${WEEKDAYS[new Date(time).getDay()]} ${dateOf(time)}`;
+}
+
+export function startOfDay(time: number, daysBack = 0): number {
+  const date = new Date(time);
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() - daysBack).getTime();
+}
+
+function localIso(time: number): string {
+  return new Date(time - new Date(time).getTimezoneOffset() * MINUTE).toISOString();
+}
