@@ -1,0 +1,28 @@
+import { loadPersonal } from '../lib/config/personal.ts';
+import type { EventName } from '../lib/host/events.ts';
+import { awaitingTrust } from '../lib/project/workspace.ts';
+import { combine, type Outcome } from '../lib/session/outcome.ts';
+import type { Hook } from '../lib/session/session.ts';
+
+/** Events whose messages the person is sure to see. */
+const TELLING: EventName[] = ['SessionStart', 'UserPromptSubmit', 'Stop'];
+
+/** Tells the person, once per session, that a configuration on disk is not the one in force. */
+export function configurationNews(name: EventName, { places, project, session }: Hook): Outcome {
+  if (!TELLING.includes(name)) return {};
+  const { mistake } = loadPersonal(places);
+  const news = [
+    ...(mistake ? [`${mistake} Its last good copy stays in force.`] : []),
+    ...awaitingTrust(places, project).map(
+      (file) => `${file} has changes that are not approved, so they do not count yet. Review them with: belay trust`,
+    ),
+  ];
+  return combine(
+    ...news
+      .filter((detail) => session.isFirst(detail))
+      .map((detail): Outcome => ({
+        person: `belay: ${detail}`,
+        notes: [{ kind: 'told', step: 'configuration', detail }],
+      })),
+  );
+}

@@ -1,0 +1,103 @@
+import { loadPersonal } from '../lib/config/personal.ts';
+import { startingFolder } from '../lib/host/client.ts';
+import { isEventName, isGuardEvent, type EventName, type Events } from '../lib/host/events.ts';
+import { parsePayload } from '../lib/host/payload.ts';
+import { toReply, type Reply } from '../lib/host/reply.ts';
+import { writeEntry } from '../lib/journal/journal.ts';
+import { refreshLauncherTable } from '../lib/project/launcher-table.ts';
+import { findProject, looseProject, type Project } from '../lib/project/project.ts';
+import { openWorkspace } from '../lib/project/workspace.ts';
+import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
+import { Session, type Hook } from '../lib/session/session.ts';
+import { messageOf } from '../lib/system/errors.ts';
+import type { System } from '../lib/system/system.ts';
+import { configurationNews } from './configuration-news.ts';
+
+type Handler<Name extends EventName> = (event: Events[Name], hook: Hook) => Outcome | Promise<Outcome>;
+
+/** Loaded on demand, so that a one-shot guard does not pay for git's libraries. */
+export const HANDLERS: { [Name in EventName]: () => Promise<{ default: Handler<Name> }> } = {
+  SessionStart: () => import('./session-start.ts'),
+  UserPromptSubmit: () => import('./user-prompt-submit.ts'),
+  PreToolUse: () => import('./pre-tool-use.ts'),
+  PreSkillShellCommand: () => import('./pre-tool-use.ts'),
+  PostToolUse: () => import('./post-tool-use.ts'),
+  PostToolUseFailure: () => import('./post-tool-use.ts'),
+  Stop: () => import('./stop.ts'),
+  StopFailure: () => import('./stop-failure.ts'),
+  Interrupt: () => import('./interrupt.ts'),
+  Notification: () => import('./notification.ts'),
+  SessionEnd: () => import('./session-end.ts'),
+};
+
+const SILENCE: Reply = { status: 0, stdout: '', stderr: '' };
+
+/**
+ * The one road of every event. It calls `answer` exactly once, then finishes the work that was put off until later.
+ * Resolves to whether belay is active in this session.
+ */
+export async function dispatch(name: string, payload: Buffer, system: System, answer: (reply: Reply) => void) {
+  const putOff: (() => Promise<unknown>)[] = [];
+  let reply: Reply | undefined;
+  try {
+    refreshLauncherTable(system.places);
+    reply = isEventName(name) ? await handle(name, payload, system, putOff) : undefined;
+  } catch (error) {
+    reply = { status: 'failed', stdout: '', stderr: messageOf(error) };
+  }
+  answer(reply ?? SILENCE);
+  await Promise.allSettled(putOff.map((work) => work()));
+  return reply !== undefined && reply.status !== 'failed';
+}
+
+async function handle<Name extends EventName>(
+  name: Name,
+  payload: Buffer,
+  system: System,
+  putOff: (() => Promise<unknown>)[],
+): Promise<Reply | undefined> {
+  const started = process.hrtime.bigint();
+  const event = parsePayload(name, payload);
+  const project = projectOf(name, event.cwd, system);
+  if (!project) return undefined;
+
+  const journal = (outcome: Outcome, ms: number) =>
+    attempt('journal', () => {
+      const { notes = [] } = outcome;
+      writeEntry(system.places, {
+        at: system.now(),
+        event: name,
+        session: event.session,
+        project: project.root,
+        ms,
+        notes,
+      });
+      return {};
+    });
+  const hook: Hook = {
+    ...openWorkspace(system, project),
+    session: new Session(system.places, event.session),
+    later: (step, work) =>
+      putOff.push(async () => {
+        const outcome = await attempt(step, () => work(hook));
+        if (outcome.notes?.length) await journal(outcome, 0);
+      }),
+  };
+
+  const { default: handler } = await HANDLERS[name]();
+  const news = await attempt('configuration', () => configurationNews(name, hook));
+  // A crash of the guard goes to the launcher, which fails closed.
+  const own = isGuardEvent(name) ? await handler(event, hook) : await attempt(name, () => handler(event, hook));
+  system.signal.throwIfAborted();
+  const outcome = combine(news, own);
+  const ms = Number((process.hrtime.bigint() - started) / 10_000n) / 100;
+  return toReply(name, combine(outcome, await journal(outcome, ms)));
+}
+
+function projectOf(name: EventName, cwd: string, { places, env }: System): Project | undefined {
+  const start = startingFolder(env);
+  const project = findProject(places, cwd) ?? (start ? findProject(places, start) : undefined);
+  return (
+    project ?? (isGuardEvent(name) && loadPersonal(places).config.guard.everywhere ? looseProject(cwd) : undefined)
+  );
+}

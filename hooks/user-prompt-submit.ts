@@ -1,0 +1,5 @@
+import type { Outcome } from '../lib/session/outcome.ts';
+
+export default function onUserPromptSubmit(): Outcome {
+  return {};
+}

@@ -1,0 +1,36 @@
+#!/usr/bin/env node
+// Loads the bundle through V8's code cache, which saves more time than a hook's work takes.
+import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Script } from 'node:vm';
+
+const bundle = join(__dirname, 'belay.cjs');
+const descriptor = openSync(bundle, 'r');
+const { ino, mtimeMs } = fstatSync(descriptor);
+const source = readFileSync(descriptor, 'utf8');
+closeSync(descriptor);
+
+// A cache for each event holds just the functions which that event calls.
+const role = process.argv[2] === '--hook' ? process.argv[3]?.replace(/\W/g, '') : 'command';
+const cacheFile = join(__dirname, 'cache', `${role}-${process.version}-${ino}-${mtimeMs}`);
+const cachedData = ifPossible(() => readFileSync(cacheFile));
+const script = new Script(source, { filename: bundle, cachedData });
+
+if (!cachedData || script.cachedDataRejected) process.once('exit', () => ifPossible(writeCache));
+script.runInThisContext()(require, __dirname, bundle);
+
+function writeCache(): void {
+  // Not recursive: an uninstall must not leave the program's folder behind.
+  ifPossible(() => mkdirSync(dirname(cacheFile)));
+  writeFileSync(`${cacheFile}.${process.pid}`, script.createCachedData());
+  renameSync(`${cacheFile}.${process.pid}`, cacheFile);
+}
+
+/** The cache is optional, and the program's folder may be read-only. */
+function ifPossible<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
