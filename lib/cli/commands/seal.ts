@@ -1,0 +1,3 @@
+import type { Command } from '../command.ts';
+
+export const seal: Command = { usage: 'seal', summary: '', example: '', run: () => ({ text: '', data: null }) };

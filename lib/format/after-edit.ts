@@ -1,0 +1,7 @@
+import type { Events } from '../host/events.ts';
+import type { Outcome } from '../session/outcome.ts';
+import type { Hook } from '../session/session.ts';
+
+export async function formatWritten(_event: Events['PostToolUse'], _hook: Hook): Promise<Outcome> {
+  return {};
+}

@@ -1,0 +1,48 @@
+import { clientProcess } from '../host/client.ts';
+import { listFolder } from '../system/files.ts';
+import { isAlive, type Owner } from '../system/owner.ts';
+import type { Places } from '../system/system.ts';
+import { HOUR } from '../text/units.ts';
+import { Session, sessionsFolder, type Hook } from './session.ts';
+
+export interface Life {
+  project: string;
+  /** Absent when the client does not say which process it is. */
+  client?: Owner;
+  /** When it started or was last resumed. */
+  started: number;
+  transcript?: string;
+  /** The error that ended its last turn. */
+  error?: string;
+  ended?: boolean;
+}
+
+/** How long a session with an unknown client is taken to be running. */
+const BENEFIT_OF_DOUBT = HOUR;
+
+export function beginLife({ session, project, env, now }: Hook, transcript?: string): void {
+  session.write('life', {
+    project: project.root,
+    client: clientProcess(env),
+    started: now(),
+    transcript,
+  } satisfies Life);
+}
+
+export function lifeOf(session: Session): Life | undefined {
+  return session.read<Life>('life');
+}
+
+export function updateLife(hook: Hook, change: Partial<Life>): void {
+  if (!lifeOf(hook.session)) beginLife(hook);
+  hook.session.write('life', { ...lifeOf(hook.session), ...change });
+}
+
+export function isRunning(life: Pick<Life, 'client' | 'started' | 'ended'> | undefined, now: number): boolean {
+  if (!life || life.ended) return false;
+  return life.client ? isAlive(life.client) : now - life.started < BENEFIT_OF_DOUBT;
+}
+
+export function allSessions(places: Places): Session[] {
+  return listFolder(sessionsFolder(places)).map((id) => new Session(places, id));
+}
