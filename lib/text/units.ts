@@ -5,6 +5,7 @@ export const DAY = 24 * HOUR;
 export const MEGABYTE = 2 ** 20;
 
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
+const DURATION_UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${withCommas(amount)} ${amount === 1 ? noun : plural}`;
@@ -24,6 +25,12 @@ export function durationOf(ms: number): string {
   if (ms < 2 * MINUTE) return count(Math.max(0, Math.round(ms / SECOND)), 'second');
   if (ms < 2 * HOUR) return count(Math.round(ms / MINUTE), 'minute');
   return ms < 2 * DAY ? count(Math.round(ms / HOUR), 'hour') : count(Math.floor(ms / DAY), 'day');
+}
+
+/** Milliseconds for "30m", "26h", "7d" and the like. Undefined for anything else, and for no time at all. */
+export function parseDuration(text: string): number | undefined {
+  const [, amount, unit = ''] = /^(\d{1,6}(?:\.\d+)?)([a-z])$/.exec(text.trim().toLowerCase()) ?? [];
+  return Number(amount) * (DURATION_UNITS[unit] ?? 0) || undefined;
 }
 
 /** The local date, as 2027-01-02. */
