@@ -1,0 +1,39 @@
+import { Problem } from '../system/errors.ts';
+import type { System } from '../system/system.ts';
+
+/** Anything that survives JSON, so null stands for "none". */
+export type Answer = string | number | boolean | object | null;
+export type Answers = [question: string, answer: Answer][];
+
+/** The only way in which the clock, the environment, files and git reach a decision. */
+export interface Facts {
+  /**
+   * `question` names what is asked, with its subject: `exists /a/b`. `find` runs once per question, and never in a
+   * replay. Both question and answer are journaled, so neither may hold a file's text.
+   */
+  ask<A extends Answer>(question: string, find: (system: System) => A): A;
+}
+
+/** A recorded event lacks something that the decision needs. Code that fails open must let this through. */
+export class Unreplayable extends Problem {}
+
+export function recordFacts(system: System): Facts & { answers: () => Answers } {
+  const known = new Map<string, Answer>();
+  return {
+    ask<A extends Answer>(question: string, find: (system: System) => A) {
+      if (!known.has(question)) known.set(question, find(system));
+      return known.get(question) as A;
+    },
+    answers: () => [...known],
+  };
+}
+
+export function replayFacts(answers: Answers): Facts {
+  const known = new Map(answers);
+  return {
+    ask<A extends Answer>(question: string) {
+      if (!known.has(question)) throw new Unreplayable(`the fact "${question}" was not recorded`);
+      return known.get(question) as A;
+    },
+  };
+}
