@@ -1,0 +1,56 @@
+import { Lexer, type MarkedToken, type Tokens } from 'marked';
+import { MEGABYTE } from './units.ts';
+
+/** A larger file would hold up the event loop while it is parsed. */
+export const MARKDOWN_LIMIT = 2 * MEGABYTE;
+
+/** A heading and what stands between it and the next one. What comes before the first heading has depth 0. */
+export interface Part {
+  title: string;
+  depth: number;
+  /** As written, with the heading. */
+  text: string;
+  items: Tokens.ListItem[];
+}
+
+export function partsOf(markdown: string): Part[] {
+  let part: Part = { title: '', depth: 0, text: '', items: [] };
+  const parts = [part];
+  for (const block of new Lexer().blockTokens(withoutFrontMatter(markdown)) as MarkedToken[]) {
+    if (block.type === 'heading') {
+      part = { title: withoutEmphasis(block.text), depth: block.depth, text: '', items: [] };
+      parts.push(part);
+    }
+    if (block.type === 'list') part.items = part.items.concat(block.items);
+    if (block.type !== 'html' || !block.raw.trimStart().startsWith('<!--')) part.text += block.raw;
+  }
+  return parts;
+}
+
+/** The parts under the heading at `index`, at any depth. */
+export function partsBelow(parts: Part[], index: number): Part[] {
+  const depth = parts[index]?.depth ?? 0;
+  let end = index + 1;
+  while ((parts[end]?.depth ?? 0) > depth) end++;
+  return parts.slice(index + 1, end);
+}
+
+/** The heading at `index` with everything under it. */
+export function sectionAt(parts: Part[], index: number): string {
+  return [parts[index], ...partsBelow(parts, index)]
+    .map((part) => part?.text)
+    .join('')
+    .trim();
+}
+
+export function itemsWithin(item: Tokens.ListItem): Tokens.ListItem[] {
+  return (item.tokens as MarkedToken[]).flatMap((token) => (token.type === 'list' ? token.items : []));
+}
+
+export function withoutFrontMatter(markdown: string): string {
+  return markdown.replace(/^---[ \t]*\n[\w-]+:.*\n(?:.*\n){0,200}?---[ \t]*(?:\n|$)/, '');
+}
+
+export function withoutEmphasis(text: string): string {
+  return text.replace(/[*`]|\b_+|_+\b/g, '').trim();
+}
