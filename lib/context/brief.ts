@@ -1,7 +1,49 @@
+import { repoAt } from '../git/locate.ts';
 import type { Workspace } from '../project/workspace.ts';
-import type { Outcome } from '../session/outcome.ts';
+import { combine, fault, type Outcome } from '../session/outcome.ts';
+import { realPath } from '../system/files.ts';
+import { dayOf, timeOf } from '../text/units.ts';
+import { agentSection } from './agent-file.ts';
+import { historySection } from './history.ts';
+import { queueSection } from './queue.ts';
+import { savingSection } from './saving.ts';
+import { layOut, type Section } from './sections.ts';
+import { stateSection } from './state.ts';
+import { readStatus } from './status.ts';
+import { surroundingsSection } from './surroundings.ts';
 
 /** What a new session is told, in at most `room` characters. */
-export async function brief(_workspace: Workspace, _cwd: string, _room: number): Promise<Outcome> {
-  return {};
+export async function brief(workspace: Workspace, cwd: string, room: number): Promise<Outcome> {
+  const folder = realPath(cwd);
+  const repo = repoAt(workspace.project.dir);
+  const faults: Outcome[] = [];
+  const report = (step: string, error: unknown) => void faults.push(fault(`reading ${step}`, error));
+  const orNothing = async <T>(step: string, read: () => T | Promise<T>) => {
+    try {
+      return await read();
+    } catch (error) {
+      return report(step, error);
+    }
+  };
+  const section = async (
+    step: string,
+    share: number,
+    read: () => Promise<Section | undefined> | Section | undefined,
+  ) => {
+    const found = await orNothing(step, read);
+    return found?.body ? [{ ...found, share }] : [];
+  };
+
+  const status = orNothing('the git status', () => repo && readStatus(workspace, repo));
+  const sections = await Promise.all([
+    section('the session state', 35, () => stateSection(workspace, folder, status, report)),
+    section('the agent context', 25, () => agentSection(workspace, folder)),
+    section('the queue', 12, () => queueSection(workspace, folder)),
+    section('the surroundings', 8, () => surroundingsSection(workspace, folder, status)),
+    section('the history', 17, () => historySection(workspace, report)),
+    section('the saving mode', 3, async () => savingSection(workspace.config.commit, repo, await status)),
+  ]);
+  const now = workspace.now();
+  const title = `# Briefing from belay, ${dayOf(now)} ${timeOf(now)}\n\n`;
+  return combine({ agent: title + layOut(sections.flat(), room - title.length) }, ...faults);
 }

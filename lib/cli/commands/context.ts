@@ -1,3 +1,18 @@
-import type { Command } from '../command.ts';
+import { brief } from '../../context/brief.ts';
+import { CONTEXT_LIMIT } from '../../host/reply.ts';
+import { joinLines } from '../../text/shape.ts';
+import { workspaceHere, type Command } from '../command.ts';
 
-export const context: Command = { usage: 'context', summary: '', example: '', run: () => ({ text: '', data: null }) };
+export const context: Command = {
+  usage: 'context',
+  summary: 'print what a new session here would be told',
+  example: 'belay context',
+  async run(cli) {
+    const { agent = '', person } = await brief(workspaceHere(cli), cli.cwd, CONTEXT_LIMIT - 100);
+    return {
+      text: joinLines([agent, person], '\n\n'),
+      data: { context: agent, problems: person?.split('\n') ?? [] },
+      failed: person !== undefined,
+    };
+  },
+};
