@@ -35,7 +35,8 @@ const { metafile } = await build({
   },
   footer: { js: '})' },
 });
-await build({ ...common, entryPoints: { start: 'lib/start.ts' }, outdir: 'dist', outExtension: { '.js': '.cjs' } });
+const entryPoints = { start: 'lib/start.ts', 'prettier-thread': 'lib/format/tools/prettier-thread.ts' };
+await build({ ...common, entryPoints, outdir: 'dist', outExtension: { '.js': '.cjs' } });
 
 for (const name of readdirSync(join(root, 'hooks')).filter((file) => file.endsWith('.sh'))) {
   cpSync(join(root, 'hooks', name), join(dist, name));

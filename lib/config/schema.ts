@@ -45,7 +45,7 @@ const format = table({
       paths: required(texts, 'Globs of the files that it takes. One without a slash matches in any folder.'),
       run: required(
         v.pipe(texts, v.nonEmpty('must name a program')),
-        'The program and its arguments. The file takes the place of "{file}", or comes last.',
+        'The program and its arguments. The files come last, or one at a time in place of "{file}".',
       ),
     }),
     'Your own formatters and linters. They replace the built-in ones for the files they match.',
