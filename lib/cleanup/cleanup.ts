@@ -1,15 +1,38 @@
-import type { Outcome } from '../session/outcome.ts';
+import { exportToAgentShell } from '../host/client.ts';
+import { attempt, combine, type Outcome } from '../session/outcome.ts';
+import { scratchFolder } from '../session/scratch.ts';
 import type { Hook } from '../session/session.ts';
+import { Problem } from '../system/errors.ts';
+import { runInShell } from '../system/shell-command.ts';
+import { makePrivateFolder } from '../system/store.ts';
+import { SECOND } from '../text/units.ts';
+import { removeTree } from './remove.ts';
 
-export function prepareScratch(_hook: Hook): Outcome {
+export { sweep } from './sweep.ts';
+
+/** For all commands together. The client gives the whole of SessionEnd a minute, and saving comes first. */
+const DEADLINE = 30 * SECOND;
+
+export function prepareScratch({ places, session, env }: Hook): Outcome {
+  const folder = scratchFolder(places, session.id);
+  makePrivateFolder(folder);
+  exportToAgentShell(env, 'BELAY_SCRATCH', folder);
   return {};
 }
 
-export async function cleanUp(_hook: Hook): Promise<Outcome> {
-  return {};
-}
-
-/** Clears up after sessions that crashed, and drops old session records and journal days. */
-export async function sweep(_hook: Hook): Promise<Outcome> {
-  return {};
+/** Runs every cleanup command, whatever became of those before it, and then removes the scratch folder. */
+export async function cleanUp(hook: Hook): Promise<Outcome> {
+  const scratch = scratchFolder(hook.places, hook.session.id);
+  const deadline = hook.now() + DEADLINE;
+  const env = { ...hook.env, BELAY_SCRATCH: scratch };
+  const outcomes: Outcome[] = [];
+  for (const command of hook.config.cleanup.run) {
+    const runOne = async () => {
+      const { failure, stderr } = await runInShell(hook, command, { cwd: hook.project.dir, deadline, env });
+      if (failure) throw new Problem(`\`${command}\` ${failure}. ${stderr.trim().split('\n').at(-1)}`);
+      return {};
+    };
+    outcomes.push(await attempt('cleanup', runOne));
+  }
+  return combine(...outcomes, await attempt('cleanup', () => removeTree(scratch).then(() => ({}))));
 }

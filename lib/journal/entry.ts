@@ -35,17 +35,25 @@ export const OUTCOMES = [
   'ok',
 ] as const;
 
+/** The event under which a later session records the end of one that sent no SessionEnd, and what it says. */
+export const SWEEP_EVENT = 'Sweep';
+export const KILLED = 'was killed or crashed';
+
 export interface Entry {
   at: number;
   event: string;
   session: string;
   project: string;
   outcome: (typeof OUTCOMES)[number];
-  /** belay's own time for the event. */
+  /** belay's own time for the event, or 0 for work that was done after the reply. */
   ms: number;
   notes: Note[];
 }
 
 export function outcomeOf(notes: Note[]): Entry['outcome'] {
   return OUTCOMES.find((outcome) => notes.some((note) => note.kind === outcome)) ?? 'ok';
+}
+
+export function totalTokens({ input, output, cacheRead, cacheWrite }: Tokens): number {
+  return input + output + cacheRead + cacheWrite;
 }

@@ -8,7 +8,7 @@ import { oneLine } from '../text/shape.ts';
 import { DAY, MEGABYTE } from '../text/units.ts';
 import { outcomeOf, type Entry, type Note } from './entry.ts';
 
-const KEEP_DAYS = 90;
+export const KEEP_DAYS = 90;
 const KEEP_BYTES = 200 * MEGABYTE;
 
 /**
@@ -52,7 +52,9 @@ export function pruneJournal(places: Places, now: number, keepBytes = KEEP_BYTES
 }
 
 function withoutSecrets(note: Note): Note {
-  return 'detail' in note ? { ...note, detail: oneLine(redact(note.detail), 400) } : note;
+  if (!('detail' in note)) return note;
+  const detail = oneLine(redact(note.detail), 400);
+  return note.kind === 'held' ? { ...note, detail, path: redact(note.path) } : { ...note, detail };
 }
 
 function utcDate(time: number): string {
