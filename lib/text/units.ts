@@ -16,6 +16,23 @@ export function withCommas(amount: number): string {
   return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
+/** 950, 12.3k, 4.5M */
+export function roughly(amount: number): string {
+  const rounded = Number(amount.toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(Math.max(rounded, 1)) / 3), 3);
+  return `${rounded / 1000 ** power}${['', 'k', 'M', 'B'][power]}`;
+}
+
+export function dollars(amount: number): string {
+  return amount > 0 && amount < 0.005 ? 'under $0.01' : `$${amount.toFixed(2)}`;
+}
+
+/** Like `durationOf`, for times that may be well under a second. */
+export function latencyOf(ms: number): string {
+  if (ms >= 2 * SECOND) return durationOf(ms);
+  return `${ms < 10 ? Number(ms.toFixed(1)) : Math.round(ms)} ms`;
+}
+
 export function sizeOf(bytes: number): string {
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 3);
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${['bytes', 'KB', 'MB', 'GB'][power]}`;
@@ -31,6 +48,18 @@ export function durationOf(ms: number): string {
 export function parseDuration(text: string): number | undefined {
   const [, amount, unit = ''] = /^(\d{1,6}(?:\.\d+)?)([a-z])$/.exec(text.trim().toLowerCase()) ?? [];
   return Number(amount) * (DURATION_UNITS[unit] ?? 0) || undefined;
+}
+
+/** The moment meant by a duration (that long ago), "today", "yesterday", or a local date with or without a time. */
+export function parseMoment(text: string, now: number): number | undefined {
+  const ago = parseDuration(text);
+  if (ago) return now - ago;
+  const daysBack = ['today', 'yesterday'].indexOf(text);
+  if (daysBack >= 0) return startOfDay(now, daysBack);
+  const [, date, time = '00:00'] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d))?$/.exec(text) ?? [];
+  const moment = Date.parse(`${date}T${time}`);
+  // Date.parse takes February 30 for a day in March.
+  return date && !Number.isNaN(moment) && dateOf(moment) === date ? moment : undefined;
 }
 
 /** The local date, as 2027-01-02. */
