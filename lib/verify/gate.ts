@@ -1,7 +1,17 @@
+import { join } from 'node:path';
+import { isAttended } from '../host/client.ts';
 import type { Events } from '../host/events.ts';
-import type { Verification } from '../journal/entry.ts';
-import type { Outcome } from '../session/outcome.ts';
+import { recordFacts } from '../policy/facts.ts';
+import { storeVerdict } from '../policy/record.ts';
+import { attempt, combine, type Outcome } from '../session/outcome.ts';
 import type { Hook } from '../session/session.ts';
+import { runChecks } from './checks.ts';
+import { decideGate, type GateVerdict } from './decide.ts';
+import { lintFailure, type Failure } from './failure.ts';
+import { pauseOf, whyNoHandover } from './handover.ts';
+import { hasMark, markFor } from './marks.ts';
+import { recall, remember, type Memory } from './memory.ts';
+import { tell } from './tell.ts';
 
 export interface Work {
   /** Whether this session has changed anything in the worktree, in this turn or an earlier one. */
@@ -15,11 +25,50 @@ export interface Work {
 
 export interface Gated {
   outcome: Outcome;
-  result: Exclude<Verification, 'partial'>;
+  result: GateVerdict['result'];
   /** Whether any command ran, and so may have changed files. */
   ran: boolean;
 }
 
-export async function runGate(_event: Events['Stop'], _hook: Hook, _work: Work): Promise<Gated> {
-  return { outcome: {}, result: 'not run', ran: false };
+interface Checked {
+  failure?: Failure;
+  /** What was checked: the content and the commands. */
+  mark?: string;
+  ran: boolean;
+  outcome?: Outcome;
+}
+
+export async function runGate(event: Events['Stop'], hook: Hook, work: Work): Promise<Gated> {
+  const hasCommands = hook.config.verify.run.length > 0;
+  if (!work.sessionChanged || (!hasCommands && !work.lintFindings)) {
+    return { outcome: {}, result: 'not run', ran: false };
+  }
+  const pause = pauseOf(event);
+  const attended = isAttended(hook.env);
+  const memory = recall(hook.session, event);
+  const isDue = hasCommands && !whyNoHandover(pause, attended);
+  const checked: Checked = isDue ? await check(hook, work, memory) : { ran: false };
+  const lint = work.lintFindings ? lintFailure(work.lintFindings, checked.failure) : undefined;
+  const failures = [checked.failure, lint].filter((failure) => failure !== undefined);
+
+  const facts = recordFacts(hook);
+  const verdict = decideGate(pause, facts, hook.config, { ...memory, attended, lint, command: checked.failure });
+  remember(hook.session, memory, { ...verdict, pause, failures, checked });
+  const stored = await attempt('journal', () => {
+    storeVerdict(hook, { kind: 'gate', event: pause, facts: facts.answers(), verdict });
+    return {};
+  });
+  const outcome = combine(checked.outcome ?? {}, tell(verdict, failures, memory.blocks), stored);
+  return { outcome, result: verdict.result, ran: checked.ran };
+}
+
+async function check(hook: Hook, work: Work, { lastGivenUp }: Memory): Promise<Checked> {
+  const before = await work.content();
+  const mark = markFor(hook, before);
+  if (hasMark(hook, before)) return { ran: false };
+  if (lastGivenUp?.mark === mark) return { ...lastGivenUp, ran: false };
+  // Saving has another try after the checks, so a failure here need not leave the work unverified.
+  const outcome = await attempt('snapshot', () => work.snapshot().then(() => ({})));
+  const log = join(hook.session.folder, 'verify.log');
+  return { failure: await runChecks(hook, { log, before, content: work.content }), mark, ran: true, outcome };
 }

@@ -1,3 +1,32 @@
-import type { Command } from '../command.ts';
+import { contentOf } from '../../save/content.ts';
+import { Problem } from '../../system/errors.ts';
+import { count } from '../../text/units.ts';
+import { runChecks } from '../../verify/checks.ts';
+import { verifyFile } from '../../verify/marks.ts';
+import { workspaceHere, type Command } from '../command.ts';
 
-export const verify: Command = { usage: 'verify', summary: '', example: '', run: () => ({ text: '', data: null }) };
+export const verify: Command = {
+  usage: 'verify',
+  summary: "run the project's checks; after a pass, Stop does not repeat them for the same content",
+  example: 'belay verify',
+  async run(cli) {
+    const workspace = workspaceHere(cli);
+    const commands = workspace.config.verify.run;
+    if (commands.length === 0) {
+      throw new Problem(
+        'This project has no checks. Put run = ["npm test"] under [verify] in .claude/belay.toml, then run: belay trust',
+      );
+    }
+    const content = () => contentOf(workspace);
+    const failure = await runChecks(workspace, {
+      log: verifyFile(workspace, 'log'),
+      before: await content(),
+      content,
+      onStart: (command) => cli.progress(`Running ${command}`),
+    });
+    if (!failure) return { text: `${count(commands.length, 'check')} passed.`, data: { result: 'passed', commands } };
+    const { timedOut, summary, explanation, log } = failure;
+    const data = { result: timedOut ? 'timed out' : 'failed', commands, summary, explanation, log };
+    return { text: explanation, data, failed: true };
+  },
+};
