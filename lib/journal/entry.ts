@@ -11,7 +11,8 @@ export interface Tokens {
 export type Note =
   | { kind: 'fault' | 'skipped' | 'told' | 'formatted' | 'blocked'; step: string; detail: string }
   | { kind: 'denied' | 'asked' | 'observed'; rule: string; detail: string }
-  | { kind: 'committed' | 'snapshot'; commit: string; files: number; detail: string }
+  /** `expected` marks a snapshot that the configuration or the moment called for, which needs nobody's attention. */
+  | { kind: 'committed' | 'snapshot'; commit: string; files: number; detail: string; expected?: boolean }
   | { kind: 'held'; path: string; detail: string }
   | { kind: 'verified'; result: Verification; detail: string }
   | { kind: 'ended'; abnormal: boolean; detail: string }

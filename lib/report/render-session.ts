@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { shortId } from '../session/short-id.ts';
 import { withTilde } from '../system/paths.ts';
 import type { Places } from '../system/system.ts';
-import { joinLines, oneLine, shellWord } from '../text/shape.ts';
+import { joinLines, listSome, oneLine, shellWord } from '../text/shape.ts';
 import { count, dayOf, durationOf, timeOf } from '../text/units.ts';
 import type { SessionReport } from './report.ts';
 import { describeUsage, labelled, margin, times, wrap } from './wording.ts';
@@ -20,7 +20,7 @@ export function renderSession(story: SessionReport, places: Places): string[] {
   const held = Object.entries(story.held).map(([path, cause]) => `${path}: ${cause}`);
   return [
     ...wrap(`${nameOf(story)}: ${dayOf(from)} ${timeOf(from)}, ${durationOf(to - from)}, ${state}`, '', 4),
-    ...labelled('Saved', describeSaves(story), 5),
+    ...labelled('Saved', describeSaves(story)),
     ...labelled('Checks', describeChecks(story)),
     ...Object.entries(GUARD_LABELS).flatMap(([kind, label]) => labelled(label, describeGuarded(story, kind))),
     ...labelled('Held', held),
@@ -30,8 +30,16 @@ export function renderSession(story: SessionReport, places: Places): string[] {
 }
 
 function describeSaves({ commits, snapshot }: SessionReport): string[] {
-  const lines = commits.map(({ commit, files, detail }) => `${commit.slice(0, 7)} ${detail} (${count(files, 'file')})`);
-  if (snapshot) lines.unshift(`${count(snapshot.files, 'file')} in a snapshot: ${snapshot.detail}`);
+  const lines = [...new Set(commits.map(({ detail }) => detail))].map((where) => {
+    const there = commits.filter(({ detail }) => detail === where);
+    const changes = count(
+      there.reduce((total, { files }) => total + files, 0),
+      'file change',
+    );
+    const ids = there.map(({ commit }) => commit.slice(0, 7)).reverse();
+    return `${count(there.length, 'commit')} ${where}, ${changes}: ${listSome(ids)}`;
+  });
+  if (snapshot) lines.push(`a snapshot of ${count(snapshot.files, 'file')}, because ${snapshot.detail}`);
   return lines.length > 0 ? lines : ['nothing'];
 }
 

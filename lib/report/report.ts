@@ -5,7 +5,7 @@ import { Session } from '../session/session.ts';
 import type { System } from '../system/system.ts';
 import { count } from '../text/units.ts';
 import { Activity, slot, type Day, type Fault, type HookTime, type ToolUse } from './activity.ts';
-import { addToStory, newStory, type Story } from './story.ts';
+import { addToStory, isFailing, newStory, type Story } from './story.ts';
 
 export interface SessionReport extends Story {
   running: boolean;
@@ -55,12 +55,13 @@ function conclude(story: Story, { places, now }: System): SessionReport {
   return { ...told, running, attention: concerns(told) };
 }
 
-function concerns({ ending, verification, snapshot, held }: Story): string[] {
+function concerns(story: Story): string[] {
+  const { ending, verification, snapshot, held } = story;
   const heldBack = Object.keys(held).length;
   return [
     ending?.abnormal && ending.detail,
-    (verification === 'failed' || verification === 'timed out') && `checks ${verification}`,
-    snapshot && 'work is in a snapshot, not on the branch',
+    isFailing(story) && `checks ${verification}`,
+    snapshot && !snapshot.expected && 'work is in a snapshot, not on the branch',
     heldBack > 0 && `${count(heldBack, 'file')} held back`,
   ].filter((concern) => typeof concern === 'string');
 }

@@ -1,4 +1,4 @@
-import { SWEEP_EVENT, totalTokens, type Entry, type Note, type Tokens, type Verification } from '../journal/entry.ts';
+import { totalTokens, type Entry, type Note, type Tokens, type Verification } from '../journal/entry.ts';
 
 type Saved = Omit<Extract<Note, { commit: string }>, 'kind'>;
 
@@ -32,10 +32,16 @@ export function newStory({ session, project, at }: Entry): Story {
 }
 
 export function addToStory(story: Story, entry: Entry): void {
-  if (entry.event !== SWEEP_EVENT) story.to = Math.max(story.to, entry.at);
-  // An entry without a time of its own is put-off work, which may finish after the session has.
-  if (entry.event === 'SessionStart' && entry.ms > 0) story.ending = undefined;
+  // An entry without a time of its own may have been written long after the session ended.
+  if (entry.ms > 0) {
+    story.to = Math.max(story.to, entry.at);
+    if (entry.event === 'SessionStart') story.ending = undefined;
+  }
   for (const note of entry.notes) addNote(story, note);
+}
+
+export function isFailing({ verification }: Story): boolean {
+  return verification === 'failed' || verification === 'timed out';
 }
 
 function addNote(story: Story, note: Note): void {
@@ -56,7 +62,8 @@ function addNote(story: Story, note: Note): void {
       if (note.kind === 'blocked' || note.step === 'verify') story.failure = note.detail;
       break;
     case 'verified':
-      story.verification = note.result;
+      // Saving more without checking it does not make a failure go away.
+      if (note.result !== 'not run' || !isFailing(story)) story.verification = note.result;
       break;
     case 'held':
       story.held[note.path] = note.detail;

@@ -9,7 +9,7 @@ import { sandbox } from '../support/sandbox.js';
 const NOW = new Date(2027, 0, 8, 7).getTime();
 const NIGHT = new Date(2027, 0, 8, 2).getTime();
 const tool = (failed = false) => ({ kind: 'tool', name: 'Bash', failed, ms: 1500 });
-const commit = (detail) => ({ kind: 'committed', commit: 'abcdef123456', files: 3, detail });
+const commit = { kind: 'committed', commit: 'abcdef123456', files: 3, detail: 'on main' };
 const usage = (input, costUsd) => ({
   kind: 'usage',
   tokens: { input, output: 0, cacheRead: 0, cacheWrite: 0 },
@@ -46,16 +46,16 @@ test('it tells each session, with what needs attention first', () => {
   add('bad', 'my blog', NIGHT, [
     ['PreToolUse', denied, denied],
     ['PostToolUse', tool(true)],
-    ['Stop', blocked, commit('Add feeds'), verified('failed'), { kind: 'held', path: '.env', detail: 'a secret' }],
+    ['Stop', blocked, commit, verified('failed'), { kind: 'held', path: '.env', detail: 'a secret' }],
     ['SessionEnd', { kind: 'ended', abnormal: true, detail: 'hit a rate limit' }, usage(1500)],
   ]);
   add('good', 'shop', NIGHT + 60 * MINUTE, [
     ['PostToolUse', tool()],
     ['Stop', blocked],
-    ['Stop', commit('Fix the total'), verified('passed')],
+    ['Stop', commit, verified('passed')],
     ['SessionEnd', ended, usage(2_000_000, 1.5)],
   ]);
-  add('earlier', 'shop', NIGHT - DAY, [['Stop', commit('Too old')]]);
+  add('earlier', 'shop', NIGHT - DAY, [['Stop', commit]]);
   expect(text()).toMatchInlineSnapshot(`
     "belay report since Thu 2027-01-07 07:00
     2 sessions in 2 projects: 2 commits, 2M tokens, $1.50 (cost of 1 unknown)
@@ -64,7 +64,7 @@ test('it tells each session, with what needs attention first', () => {
       - my blog bad: hit a rate limit; checks failed; 1 file held back
 
     my blog bad: Fri 2027-01-08 02:00, 15 minutes, hit a rate limit
-      Saved    abcdef1 Add feeds (3 files)
+      Saved    1 commit on main, 3 file changes: abcdef1
       Checks   failed; the agent was sent back once
                \`npm test\` failed with exit code 1
       Denied   git/force-push: git push -f (twice)
@@ -74,7 +74,7 @@ test('it tells each session, with what needs attention first', () => {
       Undo     cd ~/'my blog' && belay undo bad
 
     shop good: Fri 2027-01-08 03:00, 15 minutes, ended normally
-      Saved    abcdef1 Fix the total (3 files)
+      Saved    1 commit on main, 3 file changes: abcdef1
       Checks   passed; the agent was sent back once
       Used     1 tool call, 2M tokens, $1.50
       See      cd ~/shop && belay diff good
@@ -95,6 +95,34 @@ test('a late note from Stop does not take away the cost, and a resume does', () 
   expect(data().sessions[0]).toMatchObject({ costUsd: 0.5, ending: { abnormal: false } });
   add('one', 'shop', NIGHT + 60 * MINUTE, [['SessionStart'], ['Stop', usage(20)]]);
   expect(data().sessions[0]).toMatchObject({ tokens: { input: 20 }, costUsd: undefined, ending: undefined });
+});
+
+test('a snapshot needs attention until a commit follows, unless it was expected', () => {
+  const { add, data } = journal();
+  const snapshot = { ...commit, kind: 'snapshot', detail: 'a merge is under way' };
+  add('stuck', 'shop', NIGHT, [
+    ['Stop', commit],
+    ['Stop', snapshot],
+  ]);
+  add('cleared', 'shop', NIGHT, [
+    ['Stop', snapshot],
+    ['Stop', commit],
+  ]);
+  add('configured', 'shop', NIGHT, [['Stop', { ...snapshot, expected: true }]]);
+  expect(data().sessions.map(({ session, attention }) => [session, ...attention])).toEqual([
+    ['stuck', 'work is in a snapshot, not on the branch'],
+    ['cleared'],
+    ['configured'],
+  ]);
+});
+
+test('a later save without checks does not hide that they failed', () => {
+  const { add, data } = journal();
+  add('one', 'shop', NIGHT, [
+    ['Stop', verified('failed')],
+    ['SessionEnd', commit, verified('not run')],
+  ]);
+  expect(data().sessions[0].attention).toEqual(['checks failed']);
 });
 
 test('repeated faults are one line, even without a session', () => {
@@ -121,7 +149,7 @@ test('recorded text fits 80 columns, and can neither steer the terminal nor forg
 test('a longer period has a chart in which idle days show, and a long list is cut', () => {
   const { add, text } = journal();
   for (let index = 0; index < 24; index++) add(`s${index}`, 'shop', NIGHT - 3 * DAY, [['PostToolUse', tool()]]);
-  add('last', 'shop', NIGHT - DAY, [['Stop', tool(), commit('Fix')]]);
+  add('last', 'shop', NIGHT - DAY, [['Stop', tool(), commit]]);
   expect(text(7 * DAY)).toContain(
     [
       'Tool calls by day',

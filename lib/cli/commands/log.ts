@@ -31,7 +31,7 @@ export const log: Command<Options> = {
       ...searchJournal(cli.places, {
         session,
         project: project && projectMeant(cli, project),
-        event: event && oneOf('--event', event, [...Object.keys(REGISTRATIONS), SWEEP_EVENT]),
+        event: event && oneOf('--event', event, [...Object.keys(REGISTRATIONS), SWEEP_EVENT, 'Recovery']),
         outcome: outcome && oneOf('--outcome', outcome, OUTCOMES),
         since: since === undefined ? undefined : momentOption('--since', since, cli.now()),
         until: until === undefined ? undefined : momentOption('--until', until, cli.now()),
