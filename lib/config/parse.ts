@@ -1,9 +1,11 @@
 import { parse as parseToml, TomlError } from 'smol-toml';
 import * as v from 'valibot';
 import { Problem } from '../system/errors.ts';
+import { adviceOnPasted } from '../text/pasted.ts';
 import { MEGABYTE } from '../text/units.ts';
-import { describeIssue } from './describe-issue.ts';
+import { describeFalseTable, describeIssue } from './describe-issue.ts';
 import { configSchema, PERSONAL_KEYS, type Config } from './schema.ts';
+import { falseTables, isPlainTable } from './shape.ts';
 
 export const CONFIG_LIMIT = MEGABYTE;
 
@@ -12,13 +14,8 @@ export type Layer = Record<string, unknown>;
 
 export function parseLayer(text: string, file: string, kind: 'personal' | 'project'): Layer {
   const layer = parseSyntax(text, file);
-  const { issues = [] } = v.safeParse(configSchema, layer);
-  const mistakes = issues.map(describeIssue);
-  for (const [key, value] of Object.entries(layer)) {
-    // valibot takes an empty list or a date for a table.
-    const isTable = v.is(configSchema, { [key]: {} });
-    if (isTable && !isPlainTable(value) && issues.length === 0) mistakes.push(`${key} must be a [${key}] table.`);
-  }
+  const mistakes = falseTables(layer).map(describeFalseTable);
+  if (mistakes.length === 0) mistakes.push(...(v.safeParse(configSchema, layer).issues ?? []).map(describeIssue));
   for (const key of kind === 'project' ? PERSONAL_KEYS : []) {
     if (valueAt(layer, key) !== undefined) mistakes.push(`${key} belongs in the personal ~/.claude/belay.toml.`);
   }
@@ -37,8 +34,8 @@ function parseSyntax(text: string, file: string): Layer {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
-    const curly = /[“”‘’]/.test(text.split('\n')[error.line - 1] ?? '') ? ' Use straight quotes.' : '';
-    throw new Problem(`${file}, line ${error.line}: ${cause}.${curly}`);
+    const advice = adviceOnPasted(text.split('\n')[error.line - 1]);
+    throw new Problem(`${file}, line ${error.line}: ${cause}.${advice}`);
   }
 }
 
@@ -56,8 +53,4 @@ function merge(below: Layer, above: Layer): Layer {
 
 function valueAt(layer: Layer, key: string): unknown {
   return key.split('.').reduce<unknown>((value, name) => (isPlainTable(value) ? value[name] : undefined), layer);
-}
-
-function isPlainTable(value: unknown): value is Layer {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
 }

@@ -1,6 +1,7 @@
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { parse, printParseErrorCode, visit, type ParseError } from 'jsonc-parser';
 import { Problem } from '../system/errors.ts';
 import { readTextAsSaved } from '../system/files.ts';
+import { adviceOnPasted } from '../text/pasted.ts';
 import { REGISTRATIONS, type EventName } from './events.ts';
 
 export interface HookHandler {
@@ -49,16 +50,8 @@ export function parseSettings(saved: string, path: string): Settings {
   const errors: ParseError[] = [];
   const settings: unknown = parse(text, errors, { disallowComments: true });
   const [first] = errors;
-  if (first) {
-    const line = text.slice(0, first.offset).split(/\r\n|\r|\n/).length;
-    const cause =
-      /,\s*$/.test(text.slice(0, first.offset)) && /[\]}]/.test(text.charAt(first.offset))
-        ? 'a comma before the closing bracket'
-        : printParseErrorCode(first.error)
-            .replace(/\B[A-Z]/g, ' $&')
-            .toLowerCase();
-    throw new Problem(`${path} is not valid JSON: ${cause} at line ${line}.`);
-  }
+  if (first) throw new Problem(`${path} is not valid JSON: ${describeError(text, first)}`);
+  refuseRepeatedHooks(text, path);
   if (!isObject(settings)) throw new Problem(`${path} must hold a JSON object.`);
   if (settings.hooks !== undefined && !isObject(settings.hooks))
     throw new Problem(`${path}: "hooks" must be an object.`);
@@ -67,6 +60,32 @@ export function parseSettings(saved: string, path: string): Settings {
       throw new Problem(`${path}: "hooks.${event}" must be a list.`);
   }
   return settings;
+}
+
+function describeError(text: string, { error, offset }: ParseError): string {
+  const [before, after] = [text.slice(0, offset), text.slice(offset)];
+  const usual = {
+    'a comma before the closing bracket': before.trimEnd().endsWith(',') && /^[\]}]/.test(after),
+    'a comment': /^\/[/*]/.test(after),
+  };
+  const cause = Object.entries(usual).find(([, fits]) => fits)?.[0];
+  const general = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&');
+  const line = before.split(/\r\n|\r|\n/).length;
+  return `${cause ?? general.toLowerCase()} at line ${line}.${adviceOnPasted(after.split('\n', 1)[0])}`;
+}
+
+/** The client obeys only the last of two equal keys, while an edit would go into the first. */
+function refuseRepeatedHooks(text: string, path: string): void {
+  const seen = new Set<string>();
+  visit(text, {
+    onObjectProperty(name, _offset, _length, line, _column, parents) {
+      const keys = [...parents(), name];
+      if (keys[0] !== 'hooks') return;
+      const place = JSON.stringify(keys);
+      if (seen.has(place)) throw new Problem(`${path} has "${name}" a second time at line ${line + 1}. Merge the two.`);
+      seen.add(place);
+    },
+  });
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

@@ -5,12 +5,16 @@ import { groupFor, handlersOf, isOurHandler, parseSettings, type HookGroup } fro
 
 /** The settings text with belay's current entries, and all else as the user wrote it. */
 export function withOurEntries(saved: string): string {
-  const isCurrent = (event: string, group: HookGroup) =>
-    isEventName(event) && isDeepStrictEqual(structuredClone(group), groupFor(event));
+  const kept = new Set<string>();
+  const isCurrent = (event: string, group: HookGroup) => {
+    const keep = !kept.has(event) && isEventName(event) && isDeepStrictEqual(structuredClone(group), groupFor(event));
+    if (keep) kept.add(event);
+    return keep;
+  };
   return keepingBom(saved, (body) => {
     let text = removeOurs(body.trim() ? body : '{}\n', isCurrent);
     for (const event of Object.keys(REGISTRATIONS).filter(isEventName)) {
-      if (handlersOf(hooksIn(text)[event]).some(isOurHandler)) continue;
+      if (kept.has(event)) continue;
       const edits = modify(text, ['hooks', event, -1], groupFor(event), { formattingOptions: styleOf(text) });
       text = applyEdits(text, edits);
     }

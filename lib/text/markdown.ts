@@ -16,7 +16,9 @@ export interface Part {
 export function partsOf(markdown: string): Part[] {
   let part: Part = { title: '', depth: 0, text: '', items: [] };
   const parts = [part];
-  for (const block of new Lexer().blockTokens(withoutFrontMatter(markdown)) as MarkedToken[]) {
+  // Pasted text has no-break spaces, after which Markdown sees no bullet or heading.
+  const source = withoutFrontMatter(markdown).replace(/[\u00A0\u2007\u202F]/g, ' ');
+  for (const block of new Lexer().blockTokens(source) as MarkedToken[]) {
     if (block.type === 'heading') {
       part = { title: withoutEmphasis(block.text), depth: block.depth, text: '', items: [] };
       parts.push(part);

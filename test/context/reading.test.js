@@ -6,6 +6,7 @@ test.each([
   ['any bullet or number', '* [ ] a\n\n+ [ ] b\n\n1. [ ] c\n2) [X] d', ['- a', '- b', '- c']],
   ['loose and empty boxes', '- [] a\n\n- [~] b\n\n- [x] c\n- [link](url)', ['- a', '- [~] b']],
   ['nested tasks', '- [ ] a\n  - [x] b\n  - [ ] c\n- epic\n\t- [ ] d', ['- a', '  - c', '- d']],
+  ['no-break spaces', '-\u00A0[\u00A0]\u00A0a', ['- a']],
   ['a wrapped line', '- [ ] a\n  goes on', ['- a goes on']],
   ['headings', '# Queue\n## Now\n- [ ] a\n## Empty\n## Later\n- [ ] b', ['Now:', '- a', 'Later:', '- b']],
   ['a title without a blank line', 'My tasks\n- [ ] a', ['- a']],

@@ -2,6 +2,8 @@ import { resolve } from 'node:path';
 import { writeLauncherTable } from '../../project/launcher-table.ts';
 import { findProject } from '../../project/project.ts';
 import { listedProjects, unregister } from '../../project/registry.ts';
+import { Problem } from '../../system/errors.ts';
+import { realPath, statOf } from '../../system/files.ts';
 import { withTilde } from '../../system/paths.ts';
 import type { Command } from '../command.ts';
 
@@ -13,6 +15,8 @@ export const forget: Command = {
     const path = resolve(cwd, folder);
     const root = findProject(places, path)?.root;
     if (!root) return { text: `${withTilde(path, places)} is not opted in.`, data: { project: path, optedIn: false } };
+    // A deleted project is forgotten by its own name, but a mistyped name must not opt out the project around it.
+    if (!statOf(path) && realPath(path) !== root) throw new Problem(`${path} is not a folder.`);
     unregister(places, root);
     writeLauncherTable(places);
     const optedIn = listedProjects(places).includes(root);

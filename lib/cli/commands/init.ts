@@ -1,17 +1,16 @@
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { repoAt } from '../../git/locate.ts';
+import { excludeLocalConfig, LOCAL_CONFIG } from '../../install/exclude.ts';
 import { starterConfig } from '../../install/starter-config.ts';
 import { writeLauncherTable } from '../../project/launcher-table.ts';
 import { readApproved, register, type ConfigFile } from '../../project/registry.ts';
 import { awaitingTrust, configPath } from '../../project/workspace.ts';
-import { lstatOf, readText } from '../../system/files.ts';
+import { lstatOf } from '../../system/files.ts';
 import { withTilde } from '../../system/paths.ts';
 import { joinLines } from '../../text/shape.ts';
 import type { Command } from '../command.ts';
 import { projectToOptIn } from '../opt-in.ts';
-
-const LOCAL_FILE = '.claude/belay.local.toml';
 
 export const init: Command<{ local?: boolean }> = {
   usage: 'init [project]',
@@ -21,7 +20,7 @@ export const init: Command<{ local?: boolean }> = {
   async run(cli, [folder], { local }) {
     const { places } = cli;
     const project = projectToOptIn(cli, folder);
-    const file: ConfigFile = local ? LOCAL_FILE : '.claude/belay.toml';
+    const file: ConfigFile = local ? LOCAL_CONFIG : '.claude/belay.toml';
     const approved = readApproved(places, project.root) ?? {};
     const path = configPath(project, file);
 
@@ -32,8 +31,7 @@ export const init: Command<{ local?: boolean }> = {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, approved[file], { flag: 'wx' });
     }
-    const repo = repoAt(project.dir);
-    if (repo) excludeLocalFile(join(repo.commonDir, 'info', 'exclude'));
+    excludeLocalConfig(project.dir);
     register(places, project.root, approved);
     writeLauncherTable(places);
 
@@ -43,15 +41,9 @@ export const init: Command<{ local?: boolean }> = {
         `Opted in: ${withTilde(project.root, places)}`,
         isNew && `Wrote ${file}. After you edit it, run: belay trust`,
         ...untrusted.map((name) => `${name} does not count until you approve it. Read it with: belay trust --dry-run`),
-        !repo && 'This is not a git repository, so nothing is saved until you run: git init',
+        !repoAt(project.dir) && 'This is not a git repository, so nothing is saved until you run: git init',
       ]),
       data: { project: project.root, wrote: isNew ? path : null, awaitingTrust: untrusted },
     };
   },
 };
-
-function excludeLocalFile(excludeFile: string): void {
-  if (readText(excludeFile)?.includes(LOCAL_FILE)) return;
-  mkdirSync(dirname(excludeFile), { recursive: true });
-  appendFileSync(excludeFile, `\n/${LOCAL_FILE}\n`);
-}

@@ -1,5 +1,6 @@
 import { structuredPatch } from 'diff';
 import { parseLayer } from '../../config/parse.ts';
+import { excludeLocalConfig } from '../../install/exclude.ts';
 import { findProject } from '../../project/project.ts';
 import { writeLauncherTable } from '../../project/launcher-table.ts';
 import { CONFIG_FILES, readApproved, register, type Approved } from '../../project/registry.ts';
@@ -29,6 +30,7 @@ export const trust: Command<{ dryRun?: boolean }> = {
       diff: differences(before[file], now[file]),
     }));
     if (!dryRun) {
+      excludeLocalConfig(project.dir);
       register(places, project.root, now);
       writeLauncherTable(places);
     }
