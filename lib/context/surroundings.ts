@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { isLinkedWorktree, mainFolderOf } from '../git/locate.ts';
 import { operationInProgress } from '../git/operation.ts';
-import { foldersToSearch, readUserFile, shownPath } from '../project/user-files.ts';
+import { foldersToSearch, linksOutside, shownPath } from '../project/user-files.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { isFile } from '../system/files.ts';
 import { withTilde } from '../system/paths.ts';
+import { readStored } from '../system/store.ts';
 import { joinLines, listSome, oneLine } from '../text/shape.ts';
 import { withCommas } from '../text/units.ts';
 import type { Section } from './sections.ts';
@@ -73,7 +74,7 @@ function describeRuntimes(workspace: Workspace, folder: string): string[] {
   const folders = foldersToSearch(workspace, folder);
   return RUNTIMES.flatMap(({ files, version, describe }) => {
     for (const path of folders.flatMap((dir) => files.map((file) => join(dir, file))).filter(isFile)) {
-      const found = version.exec(readUserFile(workspace, path))?.[1];
+      const found = !linksOutside(workspace, path) && version.exec(readStored(path) ?? '')?.[1];
       if (found) return describe(found.trim(), shownPath(workspace, path));
     }
     return [];

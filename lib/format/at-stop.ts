@@ -5,7 +5,8 @@ import { versionOf } from '../system/files.ts';
 import { tidyablePath } from './choose.ts';
 import { report, type Judged } from './findings.ts';
 import { allDue, noteChecked, seenOf } from './ledger.ts';
-import { tidy, type Candidate } from './tidy.ts';
+import type { Candidate } from './plan.ts';
+import { tidy } from './tidy.ts';
 
 export interface ChangedFile {
   /** Absolute, and inside the hook's project. */
@@ -49,7 +50,7 @@ export async function formatChanged(hook: Hook, files: ChangedFile[], handingOve
 
 /** A due file that is not among the changed ones counts only as the agent left it: a later edit may be the person's. */
 function withDueFiles({ session }: Hook, files: ChangedFile[]): Candidate[] {
-  const byPath = new Map<string, Candidate>(files.map((file) => [file.path, file]));
+  const byPath = new Map<string, Candidate>(files.map((file) => [file.path, { ...file, byShell: true }]));
   for (const { path, version, original } of allDue(session)) {
     if (byPath.has(path) || versionOf(path) === version) byPath.set(path, { path, original: async () => original });
   }

@@ -1,7 +1,8 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { accessSync, closeSync, constants, openSync, readSync } from 'node:fs';
 import { extname, relative } from 'node:path';
 import { matchesAnywhere } from '../project/user-files.ts';
 import type { Workspace } from '../project/workspace.ts';
+import { unless } from '../system/errors.ts';
 import { realPath, statOf } from '../system/files.ts';
 import { isInside } from '../system/paths.ts';
 import type { Tool } from './tool.ts';
@@ -12,7 +13,10 @@ import { shellcheck } from './tools/shellcheck.ts';
 
 export interface Choice {
   tool: Tool;
-  /** `expected`: its absence is worth a word. `if-installed`: it is not. `if-configured`: the project must ask for it. */
+  /**
+   * `expected`: on code, where the tool's absence is worth a word. `if-installed`: on documents and data.
+   * `if-configured`: only where the project asks for the tool.
+   */
   use: 'expected' | 'if-installed' | 'if-configured';
 }
 
@@ -33,15 +37,15 @@ const BUILT_IN: (Choice & { extensions: RegExp; shebang?: RegExp })[] = [
   { tool: shellcheck, use: 'expected', extensions: /^\.(?:sh|bash|ksh|bats)$/, shebang: /^#!.*\b(?:ba|da|k)?sh\b/ },
 ];
 
+const MACHINE_MADE = /(?:[.-]lock\.(?:json|ya?ml)|\/npm-shrinkwrap\.json|\.min\.\w+)$/;
 const OTHER_PEOPLES = /(?:^|\/)(?:\.git|node_modules|\.venv|site-packages)\//;
 
 /** The real path of a file that belay may tidy: in the project, its own, and not read-only. */
 export function tidyablePath(workspace: Workspace, path: string): string | undefined {
   const { project, config } = workspace;
   const real = realPath(path);
-  const stats = statOf(real);
   const isOurs = isInside(real, project.dir) && !OTHER_PEOPLES.test(relative(project.dir, real));
-  if (!isOurs || !stats?.isFile() || (stats.mode & 0o200) === 0) return undefined;
+  if (!isOurs || !isWritableFile(real)) return undefined;
   const untouchable = [config.guard.readonly, ...config.guard.generated.map(({ paths }) => paths)];
   const isNamedBy = (globs: string[]) => [path, real].some((name) => matchesAnywhere(workspace, globs, name));
   return untouchable.some(isNamedBy) ? undefined : real;
@@ -51,10 +55,20 @@ export function tidyablePath(workspace: Workspace, path: string): string | undef
 export function chooseTools(workspace: Workspace, path: string): Choice[] {
   const own = workspace.config.format.tools.filter(({ paths }) => matchesAnywhere(workspace, paths, path));
   if (own.length > 0) return own.map((entry) => ({ tool: customTool(entry), use: 'expected' }));
+  if (MACHINE_MADE.test(path)) return [];
   const extension = extname(path).toLowerCase();
   if (extension) return BUILT_IN.filter(({ extensions }) => extensions.test(extension));
   const firstLine = firstLineOf(path);
   return BUILT_IN.filter(({ shebang }) => shebang?.test(firstLine));
+}
+
+function isWritableFile(path: string): boolean {
+  const stats = statOf(path);
+  // The mode counts even for root, whom the system lets write anything.
+  if (!stats?.isFile() || (stats.mode & 0o222) === 0) return false;
+  return (
+    unless(['EACCES', 'EPERM', 'EROFS'], () => accessSync(path, constants.R_OK | constants.W_OK) === undefined) ?? false
+  );
 }
 
 function firstLineOf(path: string): string {

@@ -12,6 +12,8 @@ export interface Job {
   files: SourceFile[];
   /** Whether what was put off while the agent worked is now to be fixed. */
   handingOver: boolean;
+  /** Journals why a file was passed over. */
+  skip: (detail: string) => void;
 }
 
 export interface Tool {

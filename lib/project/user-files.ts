@@ -22,12 +22,14 @@ export function findUserFile(workspace: Workspace, folders: string[], names: str
   return undefined;
 }
 
-/** Reads a file for the agent. A link in a cloned repository must not put the person's other files before it. */
-export function readUserFile({ project }: Workspace, path: string, limit?: number): string {
+/** A link in a cloned repository must not put the person's other files before the agent. */
+export function linksOutside({ project }: Workspace, path: string): boolean {
   const isInProject = (file: string) => isInside(file, project.dir) || isInside(file, project.root);
-  if (isInProject(path) && !isInProject(realPath(path))) {
-    throw new Problem(`${path} links outside the project, so it was not read.`);
-  }
+  return isInProject(path) && !isInProject(realPath(path));
+}
+
+export function readUserFile(workspace: Workspace, path: string, limit?: number): string {
+  if (linksOutside(workspace, path)) throw new Problem(`${path} links outside the project, so it was not read.`);
   const text = readText(path, limit);
   if (text === undefined) throw new Problem(`${path} is a link to a file that does not exist.`);
   return text;

@@ -36,12 +36,13 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
   });
 
   test('a link out of the project is not read, and costs only its own section', async () => {
-    const box = sandbox({ warm }).write({ 'diary.md': 'private' });
+    const box = sandbox({ warm }).write({ 'diary.md': '1 private' });
     const project = box.project('project', { files: { 'QUEUE.md': '- [ ] ship\n' } });
     symlinkSync(box.path('diary.md'), project.path('SESSION-STATE.md'));
+    symlinkSync(box.path('diary.md'), project.path('.nvmrc'));
     const { agent, person } = await project.session().start();
     expect(agent).not.toContain('private');
-    expect(agent).toContain('- ship');
+    expect(agent).toMatch(/- ship[^]+Branch main/);
     expect(person).toContain('SESSION-STATE.md links outside the project');
     expect(box.notes('fault')).toHaveLength(1);
   });

@@ -3,7 +3,7 @@ import { missingTools } from '../../lib/format/missing.ts';
 import { findProject } from '../../lib/project/project.ts';
 import { openWorkspace } from '../../lib/project/workspace.ts';
 import { createSystem } from '../../lib/system/system.ts';
-import { BOTH_WAYS, hasTool, sandbox } from '../support/sandbox.js';
+import { BOTH_WAYS, hasTool, sandbox, TOOLS } from '../support/sandbox.js';
 
 describe.each(BOTH_WAYS)('$way', ({ warm }) => {
   test.skipIf(!hasTool('ruff'))('ruff fixes and formats, keeps a new import and reports the rest', async () => {
@@ -61,6 +61,19 @@ describe.skipIf(!hasTool('ruff'))('ruff', () => {
     expect(project.read('bom.py')).toMatch(/^\uFEFF?x = 1\n$/);
     expect((await session.write('old/b.py', 'x=y\n')).stdout).toBe('');
     expect(project.read('old/b.py')).toBe('x=y\n');
+  });
+
+  test('a file that changes while ruff is at work on it is not overwritten', async () => {
+    const meddling = `#!/bin/sh\n${TOOLS}/ruff "$@"\nstatus=$?\n[ "$1" = check ] || echo 'y=2' >>a.py\nexit $status\n`;
+    const project = sandbox().project('project', { files: { '.venv/bin/ruff': meddling } });
+    await project.session().write('a.py', 'x=1\n');
+    expect(project.read('a.py')).toBe('x=1\ny=2\n');
+  });
+
+  test('control characters, which ruff shows as symbols in a diff, are never replaced', async () => {
+    const project = sandbox().project();
+    await project.session().write('a.py', 'x=1 # \x1B[0m \x07\n');
+    expect(project.read('a.py')).toContain('# \x1B[0m \x07\n');
   });
 
   test('a syntax error is reported and the file left alone; a broken configuration is named', async () => {

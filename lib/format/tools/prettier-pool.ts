@@ -56,9 +56,9 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
 
 function start(program: string): Thread {
   const { Worker } = process.getBuiltinModule('node:worker_threads');
-  const worker = new Worker(programFile('prettier-thread.cjs'), {
-    resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 24 },
-  });
+  // The flag that keeps belay's worker small would hold for the thread too, and slow prettier down.
+  process.getBuiltinModule('node:v8').setFlagsFromString('--max-semi-space-size=8');
+  const worker = new Worker(programFile('prettier-thread.cjs'), { resourceLimits: { maxOldGenerationSizeMb: 1024 } });
   const started = { worker, program, watched: new Map<string, string>() };
   // A plugin may crash between two questions.
   for (const event of ['error', 'exit']) worker.on(event, () => thread === started && drop());

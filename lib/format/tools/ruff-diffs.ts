@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { applyPatch } from 'diff';
-import { Problem } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { claimFile, makePrivateFolder } from '../../system/store.ts';
 import { mapLimited } from '../../system/waiting.ts';
@@ -13,23 +12,29 @@ import type { Job } from '../tool.ts';
 export const COMMON_FLAGS = ['--force-exclude', '--no-cache'];
 const FILE_HEADER = /^--- ([^]+?)\n\+\+\+ \1\n(?=@@ )/m;
 
+/** Diffs by path. */
+type Diffs = Map<string, string>;
+
 /**
- * Applies what a ruff command would change. Asking for diffs lets one run serve many files, while belay keeps the
- * writing, and so can leave alone a file that changed meanwhile or was never in ruff's style.
+ * What a ruff command would change. Asking for diffs lets one run serve many files, while belay keeps the writing, and
+ * so can leave alone a file that changed meanwhile or was never in ruff's style.
  */
-export async function rewriteBy(job: Job, command: string[]): Promise<void> {
+export function propose(job: Job, command: string[]): Promise<Diffs> {
   const paths = job.files.map(({ path }) => path);
-  const diffs = await diffsOf(job, command, paths, job.hook.project.dir);
+  return diffsOf(job, command, paths, job.hook.project.dir);
+}
+
+export async function apply(job: Job, command: string[], diffs: Diffs): Promise<void> {
   const changing = job.files.filter(({ path }) => diffs.has(path));
   for (const file of job.configured ? changing : await inStyleBefore({ ...job, files: changing }, command)) {
     const text = applyPatch(file.text, diffs.get(file.path) ?? '', { autoConvertLineEndings: false });
     if (text !== false) file.rewrite(text);
-    else if (!file.overtaken) throw new Problem(`Its changes do not apply to ${file.path}, which was left as it is.`);
+    else if (!file.overtaken) job.skip(`ruff's changes do not apply to ${file.path}, so it was left as it is.`);
   }
 }
 
-async function diffsOf(job: Job, command: string[], paths: string[], cwd: string): Promise<Map<string, string>> {
-  const diffs = new Map<string, string>();
+async function diffsOf(job: Job, command: string[], paths: string[], cwd: string): Promise<Diffs> {
+  const diffs: Diffs = new Map();
   if (paths.length === 0) return diffs;
   const result = await runTool(job, [...command, '--diff', ...COMMON_FLAGS, ...paths], cwd);
   // A file that does not parse spoils the exit code, but not the diffs of the others.

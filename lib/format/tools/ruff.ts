@@ -2,7 +2,7 @@ import { holdsAny, mentions } from '../configuration.ts';
 import { SYNTAX, type Finding } from '../findings.ts';
 import { findProgram, outputOf, runTool } from '../programs.ts';
 import type { Job, Tool } from '../tool.ts';
-import { COMMON_FLAGS, rewriteBy } from './ruff-diffs.ts';
+import { apply, COMMON_FLAGS, propose } from './ruff-diffs.ts';
 
 interface Diagnostic {
   filename: string;
@@ -27,7 +27,8 @@ export const ruff: Tool = {
 
 /** The work of `ruff check --fix` and then `ruff format`, each run only on the files that need it. */
 async function tidyPython(job: Job): Promise<Finding[]> {
-  const found = await check(job);
+  // Most files need no fix, so their formatting is worked out at the same time.
+  const [found, formatting] = await Promise.all([check(job), propose(job, ['format'])]);
   const filesWith = (test: (finding: Checked) => boolean) => {
     const paths = new Set(found.filter(test).map(({ path }) => path));
     return job.files.filter(({ path }) => paths.has(path));
@@ -36,9 +37,12 @@ async function tidyPython(job: Job): Promise<Finding[]> {
   const sound = (files: Job['files']) => ({ ...job, files: files.filter((file) => !broken.includes(file)) });
   const isDue = ({ putOff }: Finding) => job.handingOver || !putOff;
 
-  const keepForNow = job.handingOver ? [] : [`--unfixable=${PUT_OFF.join()}`];
-  await rewriteBy(sound(filesWith((finding) => finding.fixable && isDue(finding))), ['check', ...keepForNow]);
-  await rewriteBy(sound(job.files), ['format']);
+  const fix = job.handingOver ? ['check'] : ['check', `--unfixable=${PUT_OFF.join()}`];
+  const fixable = sound(filesWith((finding) => finding.fixable && isDue(finding)));
+  await apply(fixable, fix, await propose(fixable, fix));
+  const fixed = sound(fixable.files.filter(({ rewritten }) => rewritten));
+  for (const { path } of fixed.files) formatting.delete(path);
+  await apply(sound(job.files), ['format'], new Map([...formatting, ...(await propose(fixed, ['format']))]));
 
   // A rewrite fixes some findings and moves the lines of the others.
   const stale = filesWith(() => true).filter(({ rewritten }) => rewritten);
