@@ -39,10 +39,22 @@ export interface Change {
   by?: Command;
   /** What is written, as far as it is known. A replay lacks it, so read it through lib/policy/content.ts. */
   text?: string;
+  /** The file that is copied or moved here. */
+  from?: string;
   /** The text is added to the file, and does not replace it. */
   partial?: boolean;
   /** What the text replaces, for an Edit. */
   edit?: { oldText: string; all: boolean };
+}
+
+/** What the model needs to know of the world. */
+export interface Machine {
+  /** A variable of the session's environment, or null when it is not set. */
+  variable(name: string): string | null;
+  isFolder(path: string): boolean;
+  realPath(path: string): string;
+  /** The top of the git worktree around a folder. */
+  repoRoot(folder: string): string | null;
 }
 
 export function isKnown(text: string): boolean {

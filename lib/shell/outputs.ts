@@ -1,0 +1,97 @@
+// What programs print, as far as that can be known. It feeds substitutions, pipes and redirects.
+import { basename, dirname } from 'node:path';
+import { findActions } from './find.ts';
+import { gitCallOf } from './git.ts';
+import { byName, Options } from './options.ts';
+import { absolute, isPattern, physical } from './paths.ts';
+import { lookUp, type Context } from './trace.ts';
+import { isKnown, UNKNOWN, type Command } from './types.ts';
+
+type Printer = (command: Command, context: Context) => string | undefined;
+
+const lines = (items: string[]) => items.map((item) => `${item}\n`).join('');
+const operandsOf = (args: string[], valued?: string) => new Options(args, { valued }).operands;
+
+/** Prints some of its input's lines. `own` operands are not files. */
+const filter =
+  (valued: string, own = 0): Printer =>
+  ({ args, stdin }) =>
+    operandsOf(args, valued).length <= own ? stdin : undefined;
+
+const printerNamed = byName<Printer>({
+  echo: ({ args }) => {
+    const start = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
+    const text = start < 0 ? '' : args.slice(start).join(' ');
+    return `${start > 0 && args[0]?.includes('e') ? unescaped(text) : text}\n`;
+  },
+  printf,
+  cat: ({ args, stdin, cwd }, { trace }) => {
+    const files = operandsOf(args);
+    if (files.length === 0) return stdin;
+    return files.map((file) => (file === '-' ? stdin : trace.textOf(file, cwd)) ?? UNKNOWN).join('');
+  },
+  tee: ({ stdin }) => stdin,
+  'sort uniq tac head tail shuf': filter('n c k t'),
+  'grep egrep fgrep': (command, context) =>
+    new Options(command.args).has('o c l q') ? undefined : filter('A B C m', 1)(command, context),
+  pwd: ({ cwd }) => lines([cwd]),
+  mktemp,
+  dirname: ({ args }) =>
+    lines(operandsOf(args).map((path) => (path.endsWith(UNKNOWN) && !path.includes('/') ? UNKNOWN : dirname(path)))),
+  basename: ({ args }) => {
+    const [path = '', suffix] = operandsOf(args);
+    return lines([basename(path, suffix)]);
+  },
+  'realpath readlink greadlink': ({ args, cwd }, { trace }) =>
+    lines(operandsOf(args).map((path) => physical(path, cwd, trace.machine, true))),
+  'which command': ({ args }) => lines(operandsOf(args)),
+  ls: ({ args }) => {
+    const options = new Options(args);
+    const paths = options.operands.length > 0 ? options.operands : ['.'];
+    return lines(paths.map((path) => (options.has('d') || isPattern(path) ? path : '*')));
+  },
+  'find gfind': ({ args }) =>
+    lines(findActions(args).flatMap(({ action, paths }) => (action === 'print' ? paths : []))),
+  // A stamp or a name of some kind, which cannot lead out of the folder that it is put in.
+  'date uuidgen seq whoami hostname id nproc': () => `1${UNKNOWN}\n`,
+  git: (command, { trace }) => {
+    const { subcommand, args = [], cwd = UNKNOWN } = gitCallOf(command) ?? {};
+    if (subcommand === 'ls-files')
+      return lines(operandsOf(args).map((path) => (isPattern(path) ? `**/${path}` : `${path}/**/*`))) || undefined;
+    const root =
+      subcommand === 'rev-parse' && args.includes('--show-toplevel') && isKnown(cwd) && trace.machine.repoRoot(cwd);
+    return root ? lines([root]) : undefined;
+  },
+  'true false : test [ mkdir rm cp mv touch chmod sleep': () => '',
+});
+
+export function outputOf(command: Command, context: Context): string {
+  return printerNamed(command.program)?.(command, context) ?? UNKNOWN;
+}
+
+function printf({ args }: Command, { trace }: Context): string {
+  const [format = '', ...values] = args[0] === '--' ? args.slice(1) : args;
+  let [text, used] = ['', 0];
+  do {
+    trace.spend('text', format.length);
+    text += unescaped(format).replace(/%(%|[-\d.]*[a-z])/g, (_, verb) => (verb === '%' ? '%' : (values[used++] ?? '')));
+  } while (used > 0 && used < values.length);
+  return text;
+}
+
+function mktemp({ args, cwd }: Command, context: Context): string {
+  const { trace } = context;
+  const options = new Options(args, { valued: 'p suffix' });
+  const [template] = options.operands;
+  const inTemp = template === undefined || options.has('t p tmpdir');
+  const folder = inTemp ? options.value('p tmpdir') || lookUp('TMPDIR', context)?.[0] || '/tmp' : '.';
+  const name = `${template ?? 'tmp.XXXXXX'}${options.value('suffix') ?? ''}`;
+  const path = absolute(name, absolute(folder, cwd));
+  trace.temporary.push(physical(path, cwd, trace.machine, false));
+  if (options.has('d directory')) trace.madeFolder(path);
+  return lines([path]);
+}
+
+function unescaped(text: string): string {
+  return text.replace(/\\[n0]/g, '\n').replaceAll('\\t', '\t');
+}
