@@ -2,18 +2,9 @@ import * as v from 'valibot';
 import { pattern, required, setting, table, tables, text, texts } from './fields.ts';
 import { ruleStates } from './rule-ids.ts';
 
-const DISPOSABLE = `node_modules dist build out target coverage htmlcov .next .nuxt .output .svelte-kit .astro .angular
+const DISPOSABLE = `node_modules dist build target coverage htmlcov .next .nuxt .output .svelte-kit .astro .angular
   .docusaurus .expo .cache .gradle .build _build _site .venv venv .tox .nox .eggs *.egg-info cmake-build-* obj
   storybook-static playwright-report test-results DerivedData Pods .dart_tool .quarto`.split(/\s+/);
-
-const MIGRATIONS = [
-  '**/migrations',
-  '**/Migrations',
-  '**/db/migrate',
-  '**/db/migration',
-  '**/alembic/versions',
-  '**/drizzle/*.sql',
-];
 
 const ownRule = {
   id: setting(
@@ -59,7 +50,7 @@ export const guard = table({
   readonly: setting(texts, 'Paths that the agent may read but never change.', ['data/raw']),
   derived: setting(text, 'Where the agent is told to write instead. Without it: a folder beside the read-only one.'),
   disposable: setting(texts, 'Names of build output, which may be deleted where git ignores it.', DISPOSABLE),
-  migrations: setting(texts, 'Globs of the folders that hold database migrations.', MIGRATIONS),
+  migrations: setting(texts, "Globs of migrations outside the usual frameworks' folders.", []),
   protected_branches: setting(texts, 'Branches that are never force-pushed or deleted on a remote.', [
     'main',
     'master',

@@ -16,6 +16,8 @@ export interface Scene {
   scratch: string;
   commands: Command[];
   changes: Change[];
+  /** What the call itself would create with `mktemp`. */
+  temporary?: string[];
   config: PolicyConfig;
   facts: Facts;
 }

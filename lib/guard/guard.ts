@@ -1,0 +1,45 @@
+import type { Events, ToolCall } from '../host/events.ts';
+import { recordFacts } from '../policy/facts.ts';
+import { storeVerdict } from '../policy/record.ts';
+import type { Rule } from '../policy/rule.ts';
+import type { Workspace } from '../project/workspace.ts';
+import { attempt, combine, fault, type Outcome } from '../session/outcome.ts';
+import { scratchFolder } from '../session/scratch.ts';
+import type { Hook } from '../session/session.ts';
+import { joinLines } from '../text/shape.ts';
+import { decide, UNREADABLE, type Call, type Verdict } from './decide.ts';
+import { forJournal, secretHider, subjectOf } from './stored.ts';
+
+/** Judges a tool call, stores the verdict for replay, and says nothing when it passes. */
+export async function guard(event: Events['PreToolUse'], hook: Hook, rules: readonly Rule[]): Promise<Outcome> {
+  if (event.call.kind === 'other') return {};
+  const call = callIn(hook, event.call, event.cwd, event.session);
+  const facts = recordFacts(hook);
+  const { verdict, model, faults } = decide(call, facts, hook.config, rules);
+  const hide = secretHider(hook.project.dir);
+  const { stored, incomplete } = forJournal(call, model);
+  return combine(
+    tell(verdict, () => subjectOf(stored), hide, hook.config.guard.mode === 'observe'),
+    ...faults.map(({ step, detail }) => fault(step, hide(detail))),
+    // A full disk must not turn a pass into a denial, or a denial into a pass.
+    await attempt('journal', () => {
+      storeVerdict(hook, { kind: 'guard', event: stored, facts: facts.answers(), verdict, incomplete }, hide);
+      return {};
+    }),
+  );
+}
+
+export function callIn({ project, places }: Workspace, tool: ToolCall, cwd: string, session: string): Call {
+  return { tool, cwd, project: project.dir, mainProject: project.root, scratch: scratchFolder(places, session) };
+}
+
+function tell(verdict: Verdict, subject: () => string, hide: (text: string) => string, observing: boolean): Outcome {
+  if (verdict.action === 'pass') return {};
+  const { action, rule, reason, instead } = verdict;
+  const kind = observing ? 'observed' : action === 'deny' ? 'denied' : 'asked';
+  const notes: Outcome['notes'] = [{ kind, rule, detail: hide(subject()) }];
+  if (observing) return { notes };
+  const wayOut = rule === UNREADABLE && 'The person can let such calls through with on_error = "pass" under [guard].';
+  const text = hide(joinLines([`belay (${rule}): ${reason}`, instead, wayOut]));
+  return action === 'deny' ? { block: text, notes } : { ask: text, notes };
+}

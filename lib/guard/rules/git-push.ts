@@ -1,0 +1,74 @@
+import { firstFinding, type Rule, type Scene } from '../../policy/rule.ts';
+import { isAmong, Options } from '../../shell/options.ts';
+import { matchesWildcard } from '../../shell/paths.ts';
+import { UNKNOWN } from '../../shell/types.ts';
+import { gitCalls, type Git } from '../git-calls.ts';
+import { repoRootOf } from '../machine.ts';
+import { branchAt } from '../repository.ts';
+import { githubRequest } from './services.ts';
+
+export const forcePush: Rule = {
+  id: 'git/force-push',
+  summary: 'force-pushing or deleting main or master on a remote',
+  instead: 'Push to a feature branch and open a pull request. To take a commit back, use git revert.',
+  check: (scene) => {
+    const calls = gitCalls(scene);
+    const requested = scene.commands.flatMap((command) => {
+      const { method, path = '', fields = [] } = githubRequest(command) ?? {};
+      return (
+        ((method === 'DELETE' || fields.includes('force=true')) && /\/git\/refs\/heads\/(.+)/.exec(path)?.[1]) || []
+      );
+    });
+    const pushed = calls.flatMap((git, at) =>
+      git.subcommand === 'push' ? overwritten(git, () => currentBranch(scene, git, calls.slice(0, at))) : [],
+    );
+    return firstFinding([...pushed, ...requested], (target) => {
+      const isNamed = (branch: string) =>
+        matchesWildcard(target, branch) || (target.includes('*') && matchesWildcard(branch, target));
+      const branch = scene.config.guard.protected_branches.find(isNamed);
+      return branch && `This would overwrite or delete ${branch} on the remote, and with it other people's commits.`;
+    });
+  },
+};
+
+/** The remote branches that a push would force or delete. They may be patterns. */
+function overwritten({ args }: Git, current: () => string): string[] {
+  const options = new Options(args, { valued: 'o push-option repo receive-pack exec' });
+  if (options.has('n dry-run')) return [];
+  if (options.has('mirror')) return ['*'];
+  const isForced = options.has('f force force-with-lease~');
+  const deletes = options.has('d delete~');
+  if (options.has('all branches')) return isForced || options.has('prune') ? ['*'] : [];
+  const refspecs = options.operands.slice(1);
+  if (refspecs.length === 0) return isForced && !options.has('tags') ? [current()] : [];
+  return refspecs.flatMap((refspec) => {
+    if (/^\+?:$/.test(refspec)) return isForced || refspec === '+:' ? '*' : [];
+    if (!isForced && !deletes && !/^[+:]/.test(refspec)) return [];
+    const target = refspec
+      .replace(/^\+|^.*:/g, '')
+      .replace(/^.*:/, '')
+      .replace(/^(refs\/)?heads\/|^refs\/(?=\*)/, '');
+    // A name that a substitution gives is nearly always that of the current branch.
+    return isAmong(target, 'HEAD @') || (target === UNKNOWN && !deletes) ? current() : target;
+  });
+}
+
+/** The branch that is checked out by the time of the push. */
+function currentBranch({ facts }: Scene, push: Git, earlier: Git[]): string {
+  const rootOf = ({ cwd }: Git) => (cwd.startsWith('/') && repoRootOf(facts, cwd)) || cwd;
+  const visited = [branchAt(facts, push.cwd) ?? ''];
+  for (const git of earlier.filter(({ subcommand }) => isAmong(subcommand, 'checkout switch branch rebase'))) {
+    const next = rootOf(git) === rootOf(push) ? branchAfter(git) : undefined;
+    if (next !== undefined) visited.push(next === '-' ? (visited.at(-2) ?? '') : next);
+  }
+  return visited.at(-1) ?? '';
+}
+
+function branchAfter({ subcommand, args }: Git): string | undefined {
+  const options = new Options(args, { valued: 'b B c C create force-create orphan onto x s X' });
+  const { operands, beforeDashes } = options;
+  if (subcommand === 'branch') return options.has('m M move') && operands.length === 1 ? operands[0] : undefined;
+  if (subcommand === 'rebase') return operands[1];
+  const created = options.value('b B c C create force-create orphan');
+  return created ?? (operands.length === 1 && beforeDashes !== 0 ? operands[0] : undefined);
+}
