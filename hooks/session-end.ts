@@ -1,15 +1,30 @@
 import { cleanUp } from '../lib/cleanup/cleanup.ts';
-import { updateLife } from '../lib/session/life.ts';
-import { recordUsage } from '../lib/telemetry/usage.ts';
 import type { Events } from '../lib/host/events.ts';
+import { notify } from '../lib/notify/notify.ts';
+import { forgetTurns, isMidTurn, saveBetweenTurns, saveCutShort } from '../lib/save/endings.ts';
+import { lifeOf, updateLife } from '../lib/session/life.ts';
 import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
 import type { Hook } from '../lib/session/session.ts';
+import { turnRecorded } from '../lib/session/turn.ts';
+import { recordUsage } from '../lib/telemetry/usage.ts';
 
 export default async function onSessionEnd(event: Events['SessionEnd'], hook: Hook): Promise<Outcome> {
+  await turnRecorded(hook.session);
+  const midTurn = isMidTurn(hook);
+  const ending =
+    lifeOf(hook.session)?.error ?? (midTurn ? 'was cut off mid-turn (a turn or budget limit, or a signal)' : undefined);
+  const saving = await attempt('save', async () => {
+    const outcome = await (midTurn ? saveCutShort(hook, { ending }) : saveBetweenTurns(hook));
+    // A turn that could not be saved stays on record, for the next session to recover.
+    forgetTurns(hook);
+    return outcome;
+  });
   updateLife(hook, { ended: true });
   return combine(
-    { notes: [{ kind: 'ended', abnormal: false, detail: 'ended normally' }] },
+    { notes: [{ kind: 'ended', abnormal: ending !== undefined, detail: ending ?? 'ended normally' }] },
+    saving,
     await attempt('usage', () => recordUsage(hook, event.transcript)),
     await attempt('cleanup', () => cleanUp(hook)),
+    ending ? await attempt('notify', () => notify(hook, { kind: 'failed', detail: ending })) : {},
   );
 }

@@ -1,5 +1,17 @@
-import type { Outcome } from '../lib/session/outcome.ts';
+import type { Events } from '../lib/host/events.ts';
+import { notify } from '../lib/notify/notify.ts';
+import { saveCutShort } from '../lib/save/endings.ts';
+import { updateLife } from '../lib/session/life.ts';
+import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
+import type { Hook } from '../lib/session/session.ts';
+import { oneLine } from '../lib/text/shape.ts';
 
-export default function onStopFailure(): Outcome {
-  return {};
+/** Print mode does not wait for this hook, so SessionEnd may have to do all of it again. */
+export default async function onStopFailure(event: Events['StopFailure'], hook: Hook): Promise<Outcome> {
+  const error = `ended on an API error (${oneLine(event.error, 40)})`;
+  updateLife(hook, { error });
+  return combine(
+    await attempt('save', () => saveCutShort(hook, { ending: error })),
+    await attempt('notify', () => notify(hook, { kind: 'failed', detail: error })),
+  );
 }

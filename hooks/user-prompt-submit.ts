@@ -1,8 +1,31 @@
-import { remind } from '../lib/remind/remind.ts';
 import type { Events } from '../lib/host/events.ts';
+import { remind } from '../lib/remind/remind.ts';
+import { updateLife, lifeOf } from '../lib/session/life.ts';
 import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
 import type { Hook } from '../lib/session/session.ts';
+import { announceRecording, noteEntered } from '../lib/session/turn.ts';
 
 export default async function onUserPromptSubmit(event: Events['UserPromptSubmit'], hook: Hook): Promise<Outcome> {
-  return combine(await attempt('reminders', () => remind(event, hook)));
+  return combine(
+    await attempt('reminders', () => remind(event, hook)),
+    await attempt('turn', () => recordTreeLater(hook)),
+  );
+}
+
+/** The prompt does not wait for git; the turn's first tool call does. */
+function recordTreeLater({ session, project, now, later }: Hook): Outcome {
+  const begun = now();
+  const done = announceRecording(session);
+  later('turn', async (hook) => {
+    try {
+      noteEntered(session, project.dir);
+      if (lifeOf(session)?.error) updateLife(hook, { error: undefined });
+      const { beginTurn } = await import('../lib/save/turns.ts');
+      await beginTurn(hook, session.id, begun);
+      return {};
+    } finally {
+      done();
+    }
+  });
+  return {};
 }

@@ -28,3 +28,12 @@ export function filesWritten(session: Session, since = 0): Set<string> {
   const writes = session.readAll<{ path: string; at: number }>('written');
   return new Set(writes.filter(({ at }) => at >= since).map(({ path }) => path));
 }
+
+/** Notes a worktree in which the session has begun a turn. */
+export function noteEntered(session: Session, dir: string): void {
+  if (session.isFirst(`entered ${dir}`)) session.append('entered', { dir });
+}
+
+export function worktreesEntered(session: Session): string[] {
+  return session.readAll<{ dir: string }>('entered').map(({ dir }) => dir);
+}

@@ -11,7 +11,7 @@ export async function runOnce(name: string, silentWorker?: string): Promise<void
   const cancel = new AbortController();
   const system = createSystem(process.env, cancel.signal);
   // Children lead their own groups, so they are ended through the signal, and not with this process.
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.once(signal, () => cancel.abort());
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => cancel.abort());
   if (silentWorker) await (await import('./fence.ts')).fenceOff(system, silentWorker);
 
   const active = await dispatch(name, readPayload(), system, (reply) => writeAll(Buffer.from(forLauncher(reply))));

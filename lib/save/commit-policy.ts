@@ -1,0 +1,37 @@
+import { join, resolve } from 'node:path';
+import type { Git } from '../git/git.ts';
+import { isExecutable } from '../system/paths.ts';
+import { programFile } from '../system/program.ts';
+import type { Env } from '../system/system.ts';
+
+const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
+const KEYS = '^(commit\\.gpgsign|core\\.hookspath|gpg\\.(openpgp\\.)?program|hook\\..*\\.event)$';
+
+/** What the repository asks of a commit. */
+export interface CommitPolicy {
+  hooks: boolean;
+  signs: boolean;
+  /** Options and variables with which signing fails rather than asks for a passphrase. */
+  unprompted: { args: string[]; env: Env };
+}
+
+export async function commitPolicy(git: Git): Promise<CommitPolicy> {
+  const listing = (await git.maybe(['config', '-z', '--get-regexp', KEYS])) ?? '';
+  // A key without a value means true.
+  const pairs = listing.split('\0').map((pair) => pair.split('\n'));
+  const config = new Map(pairs.map(([key = '', value = 'true']) => [key, value]));
+  const hooksPath = config.get('core.hookspath')?.replace(/^~(?=\/)/, git.system.places.home);
+  const folder = hooksPath ? resolve(git.repo.root, hooksPath) : join(git.repo.commonDir, 'hooks');
+  return {
+    hooks: COMMIT_HOOKS.some((name) => isExecutable(join(folder, name)) || pairs.some(([, value]) => value === name)),
+    signs: !/^(false|no|off|0|)$/i.test(config.get('commit.gpgsign') ?? ''),
+    unprompted: {
+      args: ['-c', `gpg.openpgp.program=${programFile('gpg-unprompted.sh')}`],
+      env: {
+        BELAY_GPG: config.get('gpg.openpgp.program') ?? config.get('gpg.program') ?? 'gpg',
+        SSH_ASKPASS_REQUIRE: 'never',
+        GPG_TTY: undefined,
+      },
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { writeEntry } from '../journal/journal.ts';
+import { openWorkspace, type Workspace } from '../project/workspace.ts';
+import { isRunning, lifeOf } from '../session/life.ts';
+import { combine, type Outcome } from '../session/outcome.ts';
+import { Session, type Hook } from '../session/session.ts';
+import { turnRecorded } from '../session/turn.ts';
+import { withTilde } from '../system/paths.ts';
+import { joinLines } from '../text/shape.ts';
+import { dayOf, timeOf } from '../text/units.ts';
+import { capture } from './capture.ts';
+import { alarmOf, readHealth, updateHealth } from './health.ts';
+import { otherWorktrees, saveOthers, skipSaving } from './others.ts';
+import { isUntouched, save, type Saved } from './save.ts';
+import { shortId } from './snapshots.ts';
+import { snapshotOf, type Occasion } from './store.ts';
+import { tell } from './tell.ts';
+import { forgetTurn, readTurn, turnsInProject, type Turn } from './turns.ts';
+import { whyUnsavable, Worktree } from './worktree.ts';
+
+/** The client gives these events a minute at most. */
+const HOOK_SECONDS = 20;
+
+/** Saves a turn that got no Stop. With `ending`, the next session is told how it ended and where its work is. */
+export async function saveCutShort(
+  hook: Hook,
+  { ending, unfinished }: { ending?: string; unfinished?: string },
+): Promise<Outcome> {
+  await turnRecorded(hook.session);
+  const commit = { ...hook.config.commit, timeout_seconds: Math.min(hook.config.commit.timeout_seconds, HOOK_SECONDS) };
+  const hurried = { ...hook, config: { ...hook.config, commit } };
+  const occasion: Occasion = { session: hook.session.id, verified: 'not run', unfinished };
+  const since = readTurn(hook, occasion.session)?.started ?? 0;
+  const skipped = skipSaving(hook, hook);
+  if (skipped) return combine(skipped, await saveOthers(hurried, occasion, since));
+
+  using worktree = new Worktree(hurried);
+  const saved = await save(worktree, occasion);
+  if (ending) updateHealth(hook, () => ({ untold: describeEnding(hook, occasion.session, ending, saved) }));
+  return combine(
+    tell(hook, saved, (subject) => hook.session.isFirst(subject)),
+    await saveOthers(hurried, occasion, since),
+  );
+}
+
+/** Whether the agent was still at work. Of a session whose start belay missed, that must be assumed. */
+export function isMidTurn(hook: Hook): boolean {
+  const turns = [hook, ...otherWorktrees(hook)].flatMap((workspace) => readTurn(workspace, hook.session.id) ?? []);
+  return turns.length > 0 ? turns.some(({ open }) => open) : !lifeOf(hook.session) && !whyUnsavable(hook);
+}
+
+/** After the last Stop, changes are the person's and get only a snapshot. Work that is owed to the branch is tried again. */
+export async function saveBetweenTurns(hook: Hook): Promise<Outcome> {
+  if (whyUnsavable(hook) || hook.config.commit.mode === 'off') return {};
+  using worktree = new Worktree(hook);
+  const [captured, turn] = [await capture(worktree), readTurn(hook, hook.session.id)];
+  if (isUntouched(captured, turn)) return turn && turn.earlier !== turn.start ? await saveCutShort(hook, {}) : {};
+  if (captured.changes.length > 0) await snapshotOf(worktree, captured, { label: 'at the end of a session' });
+  return {};
+}
+
+export function forgetTurns(hook: Hook): void {
+  for (const workspace of [hook, ...otherWorktrees(hook)]) forgetTurn(workspace, hook.session.id);
+}
+
+/** Snapshots what killed sessions left, and says how the last one ended and whether saving is failing. */
+export async function recoverAtStart(hook: Hook): Promise<Outcome> {
+  const news = [readHealth(hook).untold];
+  updateHealth(hook, () => ({ untold: undefined }));
+  for (const turn of turnsInProject(hook).filter((candidate) => !isRunning(candidate, hook.now()))) {
+    const workspace = openWorkspace(hook, { ...hook.project, dir: turn.dir });
+    if (turn.open && !whyUnsavable(workspace)) news.push(await recover(hook, workspace, turn));
+    forgetTurn(workspace, turn.session);
+  }
+  const alarm = alarmOf(hook);
+  const lines = [...news.slice(-3), alarm && `${alarm} The work is in snapshots; belay doctor has more.`];
+  const text = joinLines(lines.map((line) => line && `belay: ${line}`));
+  return { agent: text, person: text, notes: text ? [{ kind: 'told', step: 'save', detail: text }] : [] };
+}
+
+async function recover(hook: Hook, workspace: Workspace, { session }: Turn): Promise<string> {
+  using worktree = new Worktree(workspace);
+  const saved = await save(worktree, { session, verified: 'not run', unfinished: 'the session was killed' });
+  const { notes = [] } = tell(workspace, saved, (subject) => new Session(hook.places, session).isFirst(subject));
+  notes.push({ kind: 'ended', abnormal: true, detail: 'was killed' });
+  writeEntry(hook.places, { at: hook.now(), event: 'Recovery', session, project: hook.project.root, ms: 0, notes });
+  const where =
+    workspace.project.dir === hook.project.dir ? '' : ` in ${withTilde(workspace.project.dir, hook.places)}`;
+  return describeEnding(hook, session, `was killed mid-turn${where}`, saved);
+}
+
+function describeEnding({ now }: Hook, session: string, ending: string, { stored }: Saved): string {
+  const id = shortId(session);
+  const place =
+    stored?.kind === 'committed'
+      ? `committed on ${stored.branch} as`
+      : 'still in the working tree, and safe in snapshot';
+  const work = stored
+    ? `Its work may be half done. It is ${place} ${shortId(stored.commit)}; see it with: belay diff ${id}`
+    : 'It left nothing unsaved.';
+  return `The last session (${id}, saved ${dayOf(now())} ${timeOf(now())}) ${ending}. ${work}`;
+}

@@ -1,0 +1,101 @@
+import { stripVTControlCharacters } from 'node:util';
+import { diffTrees, setEntries } from '../git/trees.ts';
+import { isAutoCommit } from '../git/trailers.ts';
+import { redact } from '../secrets/scan.ts';
+import type { RunResult } from '../system/run.ts';
+import { oneLine } from '../text/shape.ts';
+import { count, SECOND } from '../text/units.ts';
+import { capture, type Capture } from './capture.ts';
+import type { CommitPolicy } from './commit-policy.ts';
+import { asOurs, moveBranch } from './move-branch.ts';
+import { Obstructed, Outdated, refusal } from './obstacle.ts';
+import type { Planned } from './plan.ts';
+import type { Worktree } from './worktree.ts';
+
+/**
+ * Makes the commits with the real `git commit`, each from a temporary index, so that hooks and signing apply. It is
+ * all or nothing. Returns the last commit and an index that matches it. The caller holds the lock on the index.
+ */
+export async function commitThroughHooks(worktree: Worktree, captured: Capture, plan: Planned[], policy: CommitPolicy) {
+  const headNow = () => worktree.maybe(['rev-parse', '-q', '--verify', 'HEAD']);
+  if ((await headNow()) !== captured.head) throw new Outdated();
+  const deadline = worktree.system.now() + worktree.workspace.config.commit.timeout_seconds * SECOND;
+  let [tip, current, index] = [captured.head, captured, captured.index];
+  let pending = plan;
+
+  for (let retries = 1; pending[0];) {
+    const planned = pending[0];
+    // Hooks may have rewritten files, so the last commit takes the tree as it is now.
+    const tree = pending.length === 1 ? current.tree : planned.tree;
+    const changes = await diffTrees(worktree, tip ?? captured.base, tree);
+    index = worktree.copyOfIndex(current.index);
+    await setEntries(
+      worktree,
+      index,
+      (await diffTrees(worktree, current.tree, tree)).map(({ after }) => after),
+    );
+    if (changes.length === 0) {
+      pending = pending.slice(1);
+      continue;
+    }
+
+    const result = await runCommit(worktree, index, planned.message(changes), policy, deadline);
+    const [parent, before] = [tip, current];
+    tip = await headNow();
+    // A post-commit hook that fails or hangs has not stopped the commit.
+    const committed = tip !== parent && isAutoCommit(await worktree.text(['cat-file', 'commit', 'HEAD']));
+    if (committed) pending = pending.slice(1);
+    if (pending.length > 0) current = await capture(worktree);
+    // Many hooks fail once, after they have fixed the files.
+    const fixedFiles = () => diffTrees(worktree, before.tree, current.tree).then((fixes) => fixes.length > 0);
+    if (committed || (tip === parent && !result.timedOut && retries-- > 0 && (await fixedFiles()))) continue;
+
+    if (tip === parent && tip !== captured.head)
+      await moveBranch(worktree, captured.branch, tip, captured.head, 'taken back');
+    throw tip === parent ? whyRefused(worktree, result, policy) : new Outdated();
+  }
+  await refuseHeldPaths(worktree, captured, tip);
+  return { commit: tip ?? captured.base, index };
+}
+
+function runCommit(worktree: Worktree, index: string, message: string, policy: CommitPolicy, deadline: number) {
+  const { args, env } = policy.unprompted;
+  return worktree.attempt(
+    [...asOurs(), ...args, '-c', 'maintenance.auto=false', 'commit', '--quiet', '--cleanup=whitespace', '-F', '-'],
+    {
+      index,
+      env,
+      input: message,
+      timeoutMs: Math.max(1, deadline - worktree.system.now()),
+    },
+  );
+}
+
+/** A hook that runs `git add -A` would carry in what was held back. */
+async function refuseHeldPaths(worktree: Worktree, { held, base, head, branch }: Capture, tip = base): Promise<void> {
+  const slipped = held.size > 0 && (await diffTrees(worktree, base, tip)).find(({ path }) => held.has(path));
+  if (!slipped) return;
+  await moveBranch(worktree, branch, tip, head, 'taken back');
+  throw new Obstructed(
+    'lasting',
+    `a commit hook adds ${held.get(slipped.path)?.name}, which is held back. Ignore that file`,
+  );
+}
+
+function whyRefused(
+  { workspace }: Worktree,
+  { timedOut, stdout, stderr }: RunResult,
+  policy: CommitPolicy,
+): Obstructed {
+  const step =
+    /failed to sign|failed to write commit object/.test(stderr) || !policy.hooks ? 'signing' : 'a commit hook';
+  const limit = count(workspace.config.commit.timeout_seconds, 'second');
+  if (timedOut) return new Obstructed('lasting', `${step} took more than ${limit} (commit.timeout_seconds)`);
+  const lines = stripVTControlCharacters(`${stdout.toString()}\n${stderr}`)
+    .split('\n')
+    .filter((line) => line.trim());
+  const telling = lines.filter((line) => /error|fail|fatal|✖|unknown/i.test(line));
+  return refusal(
+    `${step} failed: ${oneLine(redact((telling.length > 0 ? telling : lines).slice(0, 3).join(' | ')), 240) || 'it printed nothing'}`,
+  );
+}

@@ -1,0 +1,44 @@
+import { randomUUID } from 'node:crypto';
+import { operationInProgress } from '../git/operation.ts';
+import { readable } from '../git/raw-path.ts';
+import { Problem } from '../system/errors.ts';
+import { listSome } from '../text/shape.ts';
+import { capture } from './capture.ts';
+import { checkOut } from './check-out.ts';
+import { save } from './save.ts';
+import { assertKept, takeBack } from './session-work.ts';
+import { shortId } from './snapshots.ts';
+import type { Step } from './steps.ts';
+import { forgetTurn, writeTurn } from './turns.ts';
+import type { Worktree } from './worktree.ts';
+
+/** Takes a session's steps back in the working tree, and saves that as a session of its own, which can be undone in turn. */
+export async function undo(worktree: Worktree, id: string, steps: Step[]) {
+  const { workspace } = worktree;
+  const refuse = (why: string) => new Problem(`Cannot undo session ${shortId(id)}: ${why} Nothing was changed.`);
+  const captured = await capture(worktree);
+  const branch = steps.at(-1)?.branch;
+  const operation = operationInProgress(worktree.repo) ?? (captured.paths.some(({ unmerged }) => unmerged) && 'merge');
+  if (operation) throw refuse(`a ${operation} is in progress.`);
+  if (branch !== captured.branch) {
+    throw refuse(
+      `it worked on ${branch ?? 'a detached HEAD'}, and you are on ${captured.branch ?? 'a detached HEAD'}.`,
+    );
+  }
+  await assertKept(worktree, id, steps);
+
+  const { tree, conflicts } = await takeBack(worktree, steps, captured.tree);
+  if (conflicts.length > 0) {
+    throw refuse(
+      `later edits to ${listSome(conflicts.map(readable))} conflict with it. See its work with "belay diff ${shortId(id)}".`,
+    );
+  }
+  const done = await checkOut(worktree, captured, tree, `undoing ${shortId(id)}`);
+  if (!done) return undefined;
+
+  const session = randomUUID();
+  writeTurn(workspace, session, captured, { open: false, earlier: captured.tree, started: workspace.now() });
+  const { stored } = await save(worktree, { session, label: `undo ${shortId(id)}: ` });
+  forgetTurn(workspace, session);
+  return { session, changes: done.changes, stored };
+}
