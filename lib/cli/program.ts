@@ -46,7 +46,7 @@ function addCommand(program: Program, command: Command): void {
 
 function createCli(): Cli {
   const cancel = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => cancel.abort(new Problem('Interrupted.')));
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => cancel.abort(new Problem('Interrupted.')));
   const { stderr } = process;
   const progress = (line: string) =>
     stderr.isTTY && stderr.write(`\r\x1B[K${oneLine(line, (stderr.columns || 80) - 1)}`);
