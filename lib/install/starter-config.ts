@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Git } from '../git/git.ts';
 import { repoAt } from '../git/locate.ts';
+import { detectPipeline } from '../research/detect.ts';
 import { isFile, readText } from '../system/files.ts';
 import type { System } from '../system/system.ts';
 import { joinLines } from '../text/shape.ts';
@@ -23,6 +24,7 @@ export async function starterConfig(system: System, folder: string): Promise<str
   const check = CHECKS.find(
     ({ file, sign }) => isFile(join(folder, file)) && (sign?.test(readText(join(folder, file)) ?? '') ?? true),
   );
+  const pipeline = detectPipeline(folder);
   const sections = [
     ['# belay. Every key is optional. A change counts after: belay trust'],
     [
@@ -35,6 +37,9 @@ export async function starterConfig(system: System, folder: string): Promise<str
     ['[guard]', '# readonly = ["data/raw"] # the agent may read these and never change them'],
     ['[verify]', `# run = ["${check?.command ?? 'make test'}"] # must pass before the agent hands over`],
   ];
+  if (pipeline) {
+    sections.push(['[research]', `# pipeline = ${JSON.stringify(pipeline)} # every figure and table must trace to it`]);
+  }
   return `${joinLines(
     sections.map((lines) => lines.join('\n')),
     '\n\n',

@@ -1,7 +1,17 @@
+import { relative } from 'node:path';
 import type { Events } from '../host/events.ts';
+import { isSealed } from '../seal/location.ts';
 import type { Outcome } from '../session/outcome.ts';
 import type { Hook } from '../session/session.ts';
+import { realPath } from '../system/files.ts';
+import { isInside } from '../system/paths.ts';
 
-export async function checkAfterTool(_event: Events['PostToolUse'], _hook: Hook): Promise<Outcome> {
-  return {};
+/** The checks are loaded on demand, since most projects have neither a seal nor a pipeline. */
+export async function checkAfterTool({ call, failed }: Events['PostToolUse'], hook: Hook): Promise<Outcome> {
+  if (call.kind === 'shell') return isSealed(hook) ? (await import('./seal-alarm.ts')).sealAlarm(hook, 'quick') : {};
+  const { pipeline } = hook.config.research;
+  if (!pipeline || failed || !('path' in call)) return {};
+  const path = realPath(call.path);
+  if (!isInside(path, hook.project.dir)) return {};
+  return (await import('./feedback.ts')).checkWritten(hook, pipeline, relative(hook.project.dir, path));
 }

@@ -1,6 +1,15 @@
-import type { Outcome } from '../session/outcome.ts';
+import { isSealed } from '../seal/location.ts';
+import { attempt, combine, type Outcome } from '../session/outcome.ts';
 import type { Hook } from '../session/session.ts';
+import { checkCanon } from './feedback.ts';
+import { sealAlarm } from './seal-alarm.ts';
 
-export async function checkAtStop(_hook: Hook, _turn: { changed: boolean; handingOver: boolean }): Promise<Outcome> {
-  return {};
+/** The seal is checked even after a turn that changed nothing, since git may be ignoring the raw data. */
+export async function checkAtStop(hook: Hook, turn: { changed: boolean; handingOver: boolean }): Promise<Outcome> {
+  const { pipeline } = hook.config.research;
+  const { agent, ...rest } = combine(
+    isSealed(hook) ? await attempt('seal', () => sealAlarm(hook, 'full')) : {},
+    pipeline && turn.changed && turn.handingOver ? await attempt('exhibits', () => checkCanon(hook, pipeline)) : {},
+  );
+  return { ...rest, block: agent };
 }

@@ -1,0 +1,109 @@
+// Works out the paths that scripts build from parts. What it cannot work out is UNKNOWN.
+import { UNKNOWN } from '../shell/types.ts';
+import { slice, split, trim, type Code, type Source } from './source.ts';
+
+const DEEPEST = 8;
+const LONGEST_PATH = 1000;
+/** Stands for any temporary place, and for output that goes to no file. */
+export const NOWHERE = '/dev/null';
+const TEMPORARY = /BELAY_SCRATCH|TMPDIR|\b(?:tempfile|tempdir|tempname|mkd?temp\w*|BytesIO|StringIO|std(?:out|err))\b/;
+
+/** What each function that builds a path puts between its arguments. */
+const BUILDERS: [name: RegExp, separator: string][] = [
+  [/^(?:here|file\.path|path|join|joinpath|Path|projectdir|normalizePath|abspath|str)$/, '/'],
+  [/^(?:paste0|str_c|string|glue|str_glue)$/, ''],
+  [/^paste$/, ' '],
+];
+
+export interface Argument {
+  name?: string;
+  value: string;
+}
+
+export class Evaluator {
+  readonly #source: Source;
+  readonly #assignments = new Map<string, number[]>();
+  readonly #values = new Map<number, string>();
+
+  constructor(source: Source) {
+    this.#source = source;
+    for (const { 0: whole, 1: name = '', index } of source.bare.matchAll(source.language.assignment)) {
+      const places = this.#assignments.get(name) ?? [];
+      places.push(index + whole.length);
+      this.#assignments.set(name, places);
+    }
+  }
+
+  /** The arguments of the call whose bracket opens just before `at`. */
+  argumentsAt(at: number): Argument[] {
+    return this.#arguments(slice(this.#source, at), at, 0);
+  }
+
+  /** The object of the method that starts at `at`, as in `(OUT / "t1.tex").write_text(`. */
+  receiverAt(at: number): string | undefined {
+    const before = slice(this.#source, this.#source.text.lastIndexOf('\n', at) + 1, at);
+    const start = before.bare.slice(-200).search(/(?:\w*\((?:[^()]|\([^()]*\))*\)|\w+)\.$/);
+    if (start < 0) return undefined;
+    return this.#expression(slice(before, Math.max(0, before.bare.length - 200) + start, -1), at, 0);
+  }
+
+  /** The word of a command that starts at `at`, without its quotes. */
+  wordAt(at: number, depth = 0): string {
+    const rest = this.#source.text.slice(at, at + LONGEST_PATH);
+    const word = /^(?:`?"[^"\n]*"'?|'[^'\n]*'|\$\([^()]*\)|`\w+'|:(?=[/\\])|[^\s,;:()"'|&])+/.exec(rest)?.[0] ?? '';
+    return this.fillIn(word.replace(/`"|"'|"|^'(.*)'$/g, '$1'), at, depth);
+  }
+
+  fillIn(template: string, at: number, depth = 0): string {
+    const filled = template.replace(this.#source.language.placeholder, (_, ...groups: unknown[]) => {
+      const name = groups.slice(0, -2).find((group) => typeof group === 'string') ?? '';
+      return TEMPORARY.test(name) ? NOWHERE : this.#variable(name, at, depth);
+    });
+    return filled.replace(/\$\{?BELAY_SCRATCH\}?/, NOWHERE).replace(/\\+/g, '/');
+  }
+
+  /** The value that it was last given before `at`. */
+  #variable(name: string, at: number, depth: number): string {
+    const start = this.#assignments.get(name)?.findLast((place) => place < at);
+    if (start === undefined || depth > DEEPEST) return UNKNOWN;
+    const value = this.#values.get(start) ?? this.#valueAt(start, depth + 1);
+    this.#values.set(start, value.length > LONGEST_PATH ? UNKNOWN : value);
+    return this.#values.get(start) ?? UNKNOWN;
+  }
+
+  #valueAt(start: number, depth: number): string {
+    if (this.#source.language.syntax === 'commands') return this.wordAt(start, depth) || UNKNOWN;
+    const [value] = split(slice(this.#source, start), '\n;,');
+    return value ? this.#expression(value, start, depth) : UNKNOWN;
+  }
+
+  #arguments(code: Code, at: number, depth: number): Argument[] {
+    const given = split(code, ',;').filter(({ bare }) => bare);
+    return given.map((argument) => {
+      const [label = '', name] = /^([\w.]+)\s*=(?!=)/.exec(argument.bare) ?? [];
+      return { name, value: this.#expression(slice(argument, label.length), at, depth) };
+    });
+  }
+
+  #expression(code: Code, at: number, depth: number): string {
+    if (depth > DEEPEST) return UNKNOWN;
+    const parts = split(trim(code), '/').map((part) => split(part, '+*').map((term) => this.#term(term, at, depth)));
+    return parts.map((terms) => terms.join('')).join('/');
+  }
+
+  #term(code: Code, at: number, depth: number): string {
+    const { text, bare } = code;
+    const [literal, prefix = ''] = /^([a-z]{0,3})" *"(?=$|\s*%|\.format\()/i.exec(bare) ?? [];
+    if (literal) return this.fillIn(text.slice(prefix.length + 1, literal.length - 1), at, depth);
+    if (/^[\w.]+$/.test(bare) && this.#assignments.has(bare)) return this.#variable(bare, at, depth);
+    const [opening, name = ''] = /^(?:\w+::|\w+\.path\.|pathlib\.)?([\w.]*)\(/.exec(bare) ?? [];
+    const separator = name === '' ? '' : BUILDERS.find(([pattern]) => pattern.test(name))?.[1];
+    if (opening && bare.endsWith(')') && !bare.includes(').') && (separator !== undefined || name === 'sprintf')) {
+      const given = this.#arguments(slice(code, opening.length), at, depth + 1);
+      const values = given.flatMap((argument) => (argument.name ? [] : [argument.value]));
+      const chosen = given.find((argument) => argument.name === 'sep')?.value ?? separator;
+      return (chosen === undefined ? values[0] : values.join(chosen)) || '.';
+    }
+    return TEMPORARY.test(text) ? NOWHERE : UNKNOWN;
+  }
+}

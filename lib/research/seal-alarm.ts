@@ -1,0 +1,29 @@
+import { checkQuickly, checkSeal } from '../seal/check.ts';
+import { currentSeal } from '../seal/record.ts';
+import { describeDifferences } from '../seal/recovery.ts';
+import type { Outcome } from '../session/outcome.ts';
+import type { Hook } from '../session/session.ts';
+import { listSome } from '../text/shape.ts';
+import { MOST_NAMED, shortList, unheard } from './news.ts';
+
+const TO_AGENT =
+  'Raw data must stay as it was sealed. If something you ran did this, make it write elsewhere before it runs again. ' +
+  'Leave restoring and resealing to the person, and tell them what happened.';
+
+/** Tells the agent and the person of each difference once. */
+export async function sealAlarm(hook: Hook, effort: 'quick' | 'full'): Promise<Outcome> {
+  const seal = currentSeal(hook);
+  const differences = seal && (await (effort === 'quick' ? checkQuickly : checkSeal)(hook, seal));
+  if (!seal || !differences) return {};
+  const broken = differences.filter(({ kind }) => kind !== 'missing');
+  const subject = `seal ${hook.project.dir}`;
+  const news = unheard(hook.session, subject, broken, ({ path, kind, stamp }) => `${kind} ${stamp} ${path}`);
+  if (news.length === 0) return {};
+  const lines = await describeDifferences(hook, seal, news.slice(0, MOST_NAMED), MOST_NAMED);
+  const report = `belay: the seal on the raw data is broken.\n${shortList(lines, news.length, 'belay seal --check')}`;
+  return {
+    agent: `${report}\n${TO_AGENT}`,
+    person: `${report}\nIf this was intended, run: belay seal`,
+    notes: [{ kind: 'told', step: 'seal', detail: listSome(news.map(({ path, kind }) => `${path} ${kind}`)) }],
+  };
+}
