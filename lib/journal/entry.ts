@@ -40,6 +40,9 @@ export const OUTCOMES = [
 export const SWEEP_EVENT = 'Sweep';
 export const KILLED = 'was killed or crashed';
 
+/** What belay journals apart from the client's events. */
+export const OWN_EVENTS = [SWEEP_EVENT, 'Recovery', 'Worker', 'save'];
+
 export interface Entry {
   at: number;
   event: string;

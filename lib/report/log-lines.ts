@@ -22,9 +22,9 @@ function describeNote(note: Note): string {
     case 'held':
       return `${note.path}: ${note.detail}`;
     case 'verified':
-      return note.detail ? `${note.result}: ${note.detail}` : note.result;
+      return note.result;
     case 'ended':
-      return `${note.abnormal ? 'abnormally' : 'normally'}: ${note.detail}`;
+      return note.abnormal ? `abnormally: ${note.detail}` : 'normally';
     case 'tool':
       return `${note.name}${note.failed ? ' failed' : ''}${note.ms === undefined ? '' : ` in ${latencyOf(note.ms)}`}`;
     case 'usage':

@@ -12,7 +12,7 @@ export function tell({ action }: GateVerdict, failures: Failure[], blocksSoFar: 
   if (action === 'block') {
     const heading =
       `belay: this is not ready to hand over (${blocksSoFar + 1} of ${MOST_BLOCKS}). ` +
-      'Fix the cause without weakening the checks, or say plainly what still fails.';
+      'Fix the cause without weakening the checks. If you cannot, say what still fails.';
     const block = joinLines([heading, ...failures.map(({ explanation }) => explanation)], '\n\n');
     return { block: clip(block, BLOCK_LIMIT), notes: [{ kind: 'blocked', step: 'verify', detail }] };
   }

@@ -120,6 +120,12 @@ test('belay verify says how to set checks up when there are none', () => {
   expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('under [verify]') });
 });
 
+test('belay verify works outside a repository', () => {
+  const box = sandbox();
+  const folder = box.at(box.path('plain')).configure('[verify]\nrun = ["true"]');
+  expect(folder.belay('verify')).toMatchObject({ status: 0, stdout: '1 check passed.\n' });
+});
+
 test('content that changed while the checks ran earns no mark', async () => {
   const { session, runs } = checked({ verify: 'run = ["./check && echo run >>history"]' });
   await session.turn({ ...PASSING, history: '' });

@@ -1,5 +1,5 @@
 import { REGISTRATIONS } from '../../host/events.ts';
-import { OUTCOMES, SWEEP_EVENT } from '../../journal/entry.ts';
+import { OUTCOMES, OWN_EVENTS } from '../../journal/entry.ts';
 import { searchJournal } from '../../journal/search.ts';
 import { findProject } from '../../project/project.ts';
 import { logLines } from '../../report/log-lines.ts';
@@ -31,7 +31,7 @@ export const log: Command<Options> = {
       ...searchJournal(cli.places, {
         session,
         project: project && projectMeant(cli, project),
-        event: event && oneOf('--event', event, [...Object.keys(REGISTRATIONS), SWEEP_EVENT, 'Recovery']),
+        event: event && oneOf('--event', event, [...Object.keys(REGISTRATIONS), ...OWN_EVENTS]),
         outcome: outcome && oneOf('--outcome', outcome, OUTCOMES),
         since: since === undefined ? undefined : momentOption('--since', since, cli.now()),
         until: until === undefined ? undefined : momentOption('--until', until, cli.now()),

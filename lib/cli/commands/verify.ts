@@ -1,4 +1,5 @@
 import { contentOf } from '../../save/content.ts';
+import { whyUnsavable } from '../../save/worktree.ts';
 import { Problem } from '../../system/errors.ts';
 import { count } from '../../text/units.ts';
 import { runChecks } from '../../verify/checks.ts';
@@ -17,7 +18,8 @@ export const verify: Command = {
         'This project has no checks. Put run = ["npm test"] under [verify] in .claude/belay.toml, then run: belay trust',
       );
     }
-    const content = () => contentOf(workspace);
+    // Outside a repository the checks still run, though there is no content to mark.
+    const content = async () => (whyUnsavable(workspace) ? '' : contentOf(workspace));
     const failure = await runChecks(workspace, {
       log: verifyFile(workspace, 'log'),
       before: await content(),
