@@ -28,7 +28,7 @@ const BATCH = 250;
 /** `handingOver` is false while the agent is still at work, so what was put off is not yet due. */
 export async function formatChanged(hook: Hook, files: ChangedFile[], handingOver: boolean): Promise<Tidied> {
   if (hook.config.format.when === 'never') return { outcome: {}, rewrote: false };
-  const candidates = withDueFiles(hook, files);
+  const candidates = withDueFiles(hook, files, handingOver);
   const outcomes: Outcome[] = [];
   const left: Judged[][] = [];
   const brokenPrograms = new Set<string>();
@@ -48,11 +48,15 @@ export async function formatChanged(hook: Hook, files: ChangedFile[], handingOve
   return { outcome: combine(...outcomes), rewrote, findings: report(hook, left.flat()) || undefined };
 }
 
-/** A due file that is not among the changed ones counts only as the agent left it: a later edit may be the person's. */
-function withDueFiles({ session }: Hook, files: ChangedFile[]): Candidate[] {
+/**
+ * A due file that is not among the changed ones waits for the handover, since a subagent may be editing it. It then
+ * counts only as the agent left it: a later edit may be the person's.
+ */
+function withDueFiles({ session }: Hook, files: ChangedFile[], handingOver: boolean): Candidate[] {
   const byPath = new Map<string, Candidate>(files.map((file) => [file.path, { ...file, byShell: true }]));
   for (const { path, version, original } of allDue(session)) {
-    if (byPath.has(path) || versionOf(path) === version) byPath.set(path, { path, original: async () => original });
+    if (byPath.has(path) || (handingOver && versionOf(path) === version))
+      byPath.set(path, { path, original: async () => original });
   }
   return [...byPath.values()];
 }
