@@ -13,7 +13,7 @@ const RECORDED = {
 
 function recorded(name) {
   const file = RECORDED[name] ?? (/ToolUse(Failure)?$|Command$/.test(name) ? `${name}.Bash` : name);
-  return JSON.parse(readFileSync(join(import.meta.dirname, '../fixtures/payloads', `${file}.json`), 'utf8'));
+  return JSON.parse(readFileSync(join(import.meta.dirname, '../../test/fixtures/payloads', `${file}.json`), 'utf8'));
 }
 
 export class Session {
@@ -23,7 +23,7 @@ export class Session {
     this.id = id;
     this.cwd = project.dir;
     this.transcript = this.box.path('transcripts', `${id}.jsonl`);
-    this.client = this.box.start('sleep', ['600']);
+    this.client = this.box.start('sleep', ['3600']);
     this.env = {
       ...project.env,
       CLAUDE_PROJECT_DIR: project.dir,
@@ -40,13 +40,17 @@ export class Session {
     return `${JSON.stringify({ ...recorded(event), ...common, ...fields })}\n`;
   }
 
-  /** Starts the registered command. `done` resolves to its exit code and what each side would see. */
-  launch(event, input, env) {
+  command(event) {
     const { hooks } = JSON.parse(readFileSync(this.box.places.settings, 'utf8'));
     const { command } = hooks[event]
       .flatMap((group) => group.hooks)
       .find((hook) => hook.command.includes('hooks/belay/'));
-    const child = this.box.start('/bin/sh', ['-c', command], {
+    return command;
+  }
+
+  /** Starts the registered command. `done` resolves to its exit code and what each side would see. */
+  launch(event, input, env) {
+    const child = this.box.start('/bin/sh', ['-c', this.command(event)], {
       cwd: this.cwd,
       env: { ...this.env, ...env },
       stdio: 'pipe',
