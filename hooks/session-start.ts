@@ -10,6 +10,7 @@ import { beginLife } from '../lib/session/life.ts';
 import type { Events } from '../lib/host/events.ts';
 import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
 import type { Hook } from '../lib/session/session.ts';
+import { endOrphans } from '../lib/system/children.ts';
 
 export default async function onSessionStart(event: Events['SessionStart'], hook: Hook): Promise<Outcome> {
   const briefing = (used = 0) => attempt('context', () => brief(hook, event.cwd, CONTEXT_LIMIT - used - 100));
@@ -24,6 +25,7 @@ export default async function onSessionStart(event: Events['SessionStart'], hook
   beginLife(hook, event.transcript);
   hook.later('prune', (later) => prune(later).then(() => ({})));
   hook.later('sweep', sweep);
+  hook.later('orphans', ({ places }) => endOrphans(places).then(() => ({})));
   return combine(
     news,
     await briefing(news.agent?.length),

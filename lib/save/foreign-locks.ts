@@ -1,8 +1,9 @@
 import { renameSync, type Stats } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Repo } from '../git/locate.ts';
+import { CLOCK_SLACK_MS, startTimes } from '../system/children.ts';
 import { lstatOf } from '../system/files.ts';
-import { processTable, startTimes, type ProcessTable } from '../system/processes.ts';
+import { processTable, type ProcessTable } from '../system/processes.ts';
 import { waitUntil } from '../system/waiting.ts';
 import { durationOf, MINUTE, SECOND } from '../text/units.ts';
 import { liveGits, MOVES_BRANCH } from './live-gits.ts';
@@ -11,8 +12,6 @@ import type { Worktree } from './worktree.ts';
 
 /** Long enough for an editor's `git status` to finish. */
 const MOMENT = SECOND;
-/** Start times come in whole seconds. */
-const CLOCK_SLACK = 2 * SECOND;
 
 export interface Lock {
   path: string;
@@ -86,7 +85,7 @@ async function mayBeOwned(repo: Repo, lock: Lock, table: ProcessTable): Promise<
   const [gits, started] = await Promise.all([liveGits(table, repo), startTimes()]);
   const isOwner = gits.some(({ pid, command, place }) => {
     if (place === 'sibling' && !lock.shared) return false;
-    const wasRunning = started.has(pid) && (started.get(pid) ?? 0) <= lock.stats.mtimeMs + CLOCK_SLACK;
+    const wasRunning = started.has(pid) && (started.get(pid) ?? 0) <= lock.stats.mtimeMs + CLOCK_SLACK_MS;
     return wasRunning || (place !== 'unknown' && MOVES_BRANCH.test(command));
   });
   // An editor built on libgit2 is not named git, but keeps the lock open.

@@ -24,11 +24,6 @@ export function processTable(system: System): ProcessTable {
   return process.platform === 'linux' ? procTable : lsofTable(system);
 }
 
-/** By pid, to the whole second. */
-export async function startTimes(): Promise<Map<number, number | undefined>> {
-  return new Map((await psList()).map(({ pid, startTime }) => [pid, startTime?.getTime()]));
-}
-
 const procTable: ProcessTable = {
   async named(name) {
     return pids().flatMap((pid) => {

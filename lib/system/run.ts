@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { noteChild } from './children.ts';
 import { Problem } from './errors.ts';
 import { signalGroup } from './owner.ts';
 import type { Env, System } from './system.ts';
@@ -45,6 +46,7 @@ export async function run(system: System, file: string, args: string[], options:
   const { pid } = child;
   if (pid === undefined) throw new Problem(`Cannot run ${file} in ${options.cwd}: ${(await child).code}.`);
 
+  const forget = noteChild(system.places, pid);
   let timedOut = false;
   let ending: Promise<void> | undefined;
   const end = () => {
@@ -67,6 +69,7 @@ export async function run(system: System, file: string, args: string[], options:
   clearTimeout(deadline);
   system.signal.removeEventListener('abort', end);
   await ending;
+  forget();
   system.signal.throwIfAborted();
   return { exitCode, timedOut, stdout: toBuffer(stdout), stderr: toBuffer(stderr).toString() };
 }

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import psList from 'ps-list';
+import { endOrphans } from '../system/children.ts';
 import { isAlive, pidOf, signalGroup, type Owner } from '../system/owner.ts';
 import { readStored } from '../system/store.ts';
 import type { System } from '../system/system.ts';
@@ -11,12 +11,9 @@ import { workerFolder } from './supervise.ts';
 export async function fenceOff(system: System, worker: Owner): Promise<void> {
   const ready = join(workerFolder(system), 'ready');
   if (readStored(ready)?.trim() === worker) rmSync(ready, { force: true });
-  if (isAlive(worker)) {
-    signalGroup(pidOf(worker), 'SIGSTOP');
-    const children = (await psList().catch(() => [])).filter(({ ppid }) => ppid === pidOf(worker));
-    signalGroup(pidOf(worker), 'SIGKILL');
-    for (const { pid } of children) signalGroup(pid, 'SIGTERM');
-    await waitUntil(() => !isAlive(worker), 1000);
-  }
+  if (isAlive(worker)) signalGroup(pidOf(worker), 'SIGKILL');
+  await waitUntil(() => !isAlive(worker), 1000);
+  // Without a process list they are left to the next session start, and the event still gets its answer.
+  await endOrphans(system.places).catch(() => {});
   rmSync(join(workerFolder(system), worker), { recursive: true, force: true });
 }
