@@ -12,6 +12,7 @@ import { describeFaults } from '../session/faults.ts';
 import { messageOf } from '../system/errors.ts';
 import { statOf } from '../system/files.ts';
 import { withTilde } from '../system/paths.ts';
+import { run } from '../system/run.ts';
 import type { System } from '../system/system.ts';
 import { shellWord } from '../text/shape.ts';
 import { count, DAY, durationOf } from '../text/units.ts';
@@ -50,7 +51,7 @@ async function checkProject(workspace: Workspace, name: string): Promise<Finding
     ...awaitingTrust(places, project).map((file) =>
       fail(`${name}/${file} awaits trust.`, `Read and approve it: belay trust ${shellWord(project.dir)}`),
     ),
-    ...missingTools(workspace).map((tool) =>
+    ...[...missingTools(workspace), ...(await missingCheckers(workspace))].map((tool) =>
       fail(`${name} is set up for ${tool}, which is not installed.`, `Install ${tool}.`),
     ),
     ...(unsavable ? [warn(unsavable)] : []),
@@ -63,6 +64,20 @@ async function checkProject(workspace: Workspace, name: string): Promise<Finding
     for (const lock of await stuckLocks(worktree)) findings.push(fail(`${where}: ${lock.text}`, lock.fix));
   }
   return findings;
+}
+
+/** The programs that start the [verify] commands, where a shell cannot find them. */
+async function missingCheckers(workspace: Workspace): Promise<string[]> {
+  const programs = workspace.config.verify.run.flatMap(
+    (command) => /^[\w./-]+(?=\s|$)/.exec(command.trim())?.[0] ?? [],
+  );
+  if (programs.length === 0) return [];
+  const script = 'for program; do command -v "$program" >/dev/null || echo "$program"; done';
+  const { stdout } = await run(workspace, 'bash', ['-c', script, 'bash', ...programs], {
+    cwd: workspace.project.dir,
+    timeoutMs: 10_000,
+  });
+  return stdout.toString().split('\n').filter(Boolean);
 }
 
 export function checkFaults({ places, now }: System): Finding[] {
