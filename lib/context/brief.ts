@@ -9,7 +9,7 @@ import { queueSection } from './queue.ts';
 import { savingSection } from './saving.ts';
 import { layOut, type Section } from './sections.ts';
 import { stateSection } from './state.ts';
-import { readStatus } from './status.ts';
+import { readStanding } from './standing.ts';
 import { surroundingsSection } from './surroundings.ts';
 
 /** What a new session is told, in at most `room` characters. */
@@ -34,14 +34,14 @@ export async function brief(workspace: Workspace, cwd: string, room: number): Pr
     return found?.body ? [{ ...found, share }] : [];
   };
 
-  const status = orNothing('the git status', () => repo && readStatus(workspace, repo));
+  const standing = orNothing('the git status', () => repo && readStanding(workspace, repo));
   const sections = await Promise.all([
-    section('the session state', 35, () => stateSection(workspace, folder, status, report)),
+    section('the session state', 35, () => stateSection(workspace, folder, standing, report)),
     section('the agent context', 25, () => agentSection(workspace, folder)),
     section('the queue', 12, () => queueSection(workspace, folder)),
-    section('the surroundings', 8, () => surroundingsSection(workspace, folder, status)),
+    section('the surroundings', 8, () => surroundingsSection(workspace, folder, standing)),
     section('the history', 17, () => historySection(workspace, report)),
-    section('the saving mode', 3, async () => savingSection(workspace.config.commit, repo, await status)),
+    section('the saving mode', 3, async () => savingSection(workspace.config.commit, repo, await standing)),
   ]);
   const now = workspace.now();
   const title = `# Briefing from belay, ${dayOf(now)} ${timeOf(now)}\n\n`;

@@ -7,7 +7,7 @@ import { versionOf } from '../system/files.ts';
 import { readRecord, writeRecord } from '../system/store.ts';
 import type { System } from '../system/system.ts';
 import { shortHash } from '../text/hash.ts';
-import { GIT_DEADLINE } from './status.ts';
+import { GIT_DEADLINE } from './standing.ts';
 
 /** What simple-git refuses to pass on unless it is told to. All of it is the person's own environment. */
 const GUARDED = /^(GIT_|SSH_ASKPASS$|EDITOR$|VISUAL$|PAGER$|PREFIX$)/i;

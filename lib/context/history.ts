@@ -7,7 +7,7 @@ import { dayOf, startOfDay } from '../text/units.ts';
 import { digest } from './digest.ts';
 import { ownCommits } from './own-commits.ts';
 import type { Section } from './sections.ts';
-import { GIT_DEADLINE } from './status.ts';
+import { GIT_DEADLINE } from './standing.ts';
 
 const PROJECTS_AT_ONCE = 8;
 const MOST_LINES = { here: 12, elsewhere: 4 };

@@ -7,7 +7,7 @@ import type { System } from '../system/system.ts';
 import { oneLine } from '../text/shape.ts';
 import { dateOf, SECOND, startOfDay } from '../text/units.ts';
 import { cached, readHistory, versionOfBranches } from './git-log.ts';
-import { GIT_DEADLINE } from './status.ts';
+import { GIT_DEADLINE } from './standing.ts';
 
 export interface Commit {
   hash: string;

@@ -6,7 +6,7 @@ import { isInside } from '../system/paths.ts';
 import { count, DAY, durationOf, SECOND } from '../text/units.ts';
 import { cached, readHistory } from './git-log.ts';
 import type { Section } from './sections.ts';
-import type { Status } from './status.ts';
+import type { Standing } from './standing.ts';
 
 interface Age {
   changed: number;
@@ -18,7 +18,7 @@ const STALE = { after: 7 * DAY, commits: 5 };
 export async function stateSection(
   workspace: Workspace,
   folder: string,
-  status: Promise<Status | undefined>,
+  standing: Promise<Standing | undefined>,
   report: (step: string, error: unknown) => void,
 ): Promise<Section | undefined> {
   const path = findUserFile(workspace, foldersToSearch(workspace, folder), [workspace.config.context.state]);
@@ -26,7 +26,7 @@ export async function stateSection(
   const body = readUserFile(workspace, path).trim();
   const name = shownPath(workspace, path);
   const modified = statOf(path)?.mtimeMs ?? 0;
-  const age = await ageOf(workspace, realPath(path), modified, await status).catch((error: unknown) => {
+  const age = await ageOf(workspace, realPath(path), modified, await standing).catch((error: unknown) => {
     report(`the age of ${name}`, error);
     return { changed: modified };
   });
@@ -40,9 +40,9 @@ function describeAge({ changed, commitsSince }: Age, now: number): string {
 }
 
 /** A clone or a checkout gives an old file a new date, so a committed file is as old as its last commit. */
-async function ageOf(workspace: Workspace, path: string, modified: number, status?: Status): Promise<Age> {
-  if (!status?.commit) return { changed: modified };
-  const { repo, commit, uncommitted } = status;
+async function ageOf(workspace: Workspace, path: string, modified: number, standing?: Standing): Promise<Age> {
+  if (!standing?.commit) return { changed: modified };
+  const { repo, commit, uncommitted } = standing;
   const name = relative(repo.root, path);
   const mayBeCommitted = isInside(path, repo.root) && !uncommitted.includes(name);
   return cached(workspace, `age ${repo.root}`, [path, modified, commit, mayBeCommitted], async () => {

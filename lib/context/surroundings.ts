@@ -7,10 +7,10 @@ import { isFile } from '../system/files.ts';
 import { withTilde } from '../system/paths.ts';
 import { readStored } from '../system/store.ts';
 import { joinLines, listSome, oneLine } from '../text/shape.ts';
-import { withCommas } from '../text/units.ts';
+import { count, withCommas } from '../text/units.ts';
 import type { Section } from './sections.ts';
 import { describeServices } from './services.ts';
-import type { Status } from './status.ts';
+import type { Standing } from './standing.ts';
 
 /** For each language, the files that name its version, best first. */
 const RUNTIMES = [
@@ -33,11 +33,14 @@ const NO_TICKET =
 export async function surroundingsSection(
   workspace: Workspace,
   folder: string,
-  pendingStatus: Promise<Status | undefined>,
+  pendingStanding: Promise<Standing | undefined>,
 ): Promise<Section> {
-  const [status, services] = await Promise.all([pendingStatus, describeServices(workspace.config.context.services)]);
+  const [standing, services] = await Promise.all([
+    pendingStanding,
+    describeServices(workspace.config.context.services),
+  ]);
   const lines = [
-    ...(status ? describeStatus(workspace, status) : []),
+    ...(standing ? describeStanding(workspace, standing) : []),
     ...describeRuntimes(workspace, folder),
     services,
   ];
@@ -48,15 +51,15 @@ export async function surroundingsSection(
   };
 }
 
-function describeStatus({ places }: Workspace, { repo, branch, commit, upstream, uncommitted }: Status) {
-  const distance = upstream && `${upstream.ahead} ahead of and ${upstream.behind} behind ${upstream.name}`;
+function describeStanding({ places }: Workspace, { repo, branch, commit, upstream, uncommitted, conflicts }: Standing) {
   const head = branch ? `Branch ${branch}` : `Detached HEAD at ${commit?.slice(0, 8)}`;
   const ticket = branch && ticketIn(branch);
   const operation = operationInProgress(repo);
   return [
-    joinLines([head, !commit && 'no commits yet', distance, ticket && `ticket ${ticket}`], ', '),
+    joinLines([head, !commit && 'no commits yet', upstream, ticket && `ticket ${ticket}`], ', '),
     isLinkedWorktree(repo) && `Worktree ${withTilde(repo.root, places)} of ${withTilde(mainFolderOf(repo), places)}`,
     operation && `In progress: ${operation}`,
+    conflicts > 0 && `Conflicts in ${count(conflicts, 'file')}`,
     uncommitted.length > 0
       ? `Uncommitted (${withCommas(uncommitted.length)}): ${listSome(uncommitted, 8)}`
       : 'Nothing uncommitted',

@@ -100,7 +100,7 @@ test('it describes the branch, the worktree, the runtimes and the services', asy
 
   expect(briefing(worktree)).toContain(
     [
-      '- Branch feat/PAY-142-refunds, 1 ahead of and 0 behind main, ticket PAY-142',
+      '- Branch feat/PAY-142-refunds, upstream main (ahead 1), ticket PAY-142',
       '- Worktree ~/refunds of ~/shop',
       '- Uncommitted (1): new "file".txt',
       '- Python 3.12.4: use ~/shop/.venv/bin/python',
@@ -122,6 +122,11 @@ test('the line about saving is true for the mode, the branch and the state of gi
   project.git('bisect', 'start');
   expect(briefing(project)).toMatch(/In progress: bisect[^]+Until the operation in progress ends/);
   project.git('bisect', 'reset');
+  project.write({ 'README.md': 'stashed' }).git('stash');
+  project.commit('Clash', { 'README.md': 'committed' });
+  project.run('git', ['stash', 'pop']);
+  expect(briefing(project)).toMatch(/Conflicts in 1 file[^]+Until the conflicts are resolved/);
+  project.git('reset', '--hard');
   project.git('switch', '--detach');
   expect(briefing(project)).toMatch(/Detached HEAD at \w{8}[^]+On a detached HEAD/);
 });

@@ -77,12 +77,22 @@ test('a thread that hangs is replaced, and delays no guard', async () => {
 
 test('what is ignored, read-only, generated, not text or outside the project is not touched', async () => {
   const files = { '.prettierignore': 'vendor\n', 'web/.gitignore': 'out\n', 'lint/biome.json': '{}' };
-  const config = '[[guard.generated]]\npaths = ["gen/**"]\nsource = "Run codegen."';
+  const config =
+    '[guard]\nreadonly = ["data/raw", "scans"]\n[[guard.generated]]\npaths = ["gen/**"]\nsource = "Run codegen."';
   const { box, project, session, written } = open(true, { files, config });
   symlinkSync(box.dir, project.path('home'));
   symlinkSync('data/raw', project.path('alias'));
+  symlinkSync('disk', project.write({ 'disk/a': '' }).path('scans'));
   const ignored = ['vendor/a.js', 'web/out/a.js', 'lint/a.js', 'node_modules/x/a.js'];
-  for (const name of [...ignored, 'data/raw/a.js', 'alias/b.js', 'gen/a.js', '../outside.js', 'home/linked.js']) {
+  for (const name of [
+    ...ignored,
+    'data/raw/a.js',
+    'alias/b.js',
+    'disk/a.js',
+    'gen/a.js',
+    '../outside.js',
+    'home/linked.js',
+  ]) {
     expect(await written(name, MESSY), name).toBe(MESSY);
   }
   await session.write('latin.js', Buffer.from("a( 'é' )", 'latin1'));

@@ -26,6 +26,8 @@ export interface Answer {
   loaded?: string[];
 }
 
+/** prettier does not cache this search, which takes longer than formatting a small file. */
+const configByFolder = new Map<string, Promise<string | null>>();
 const knownConfigs = new Set<string>();
 
 parentPort?.on('message', (question: Question) => {
@@ -43,7 +45,9 @@ async function answer({ program, path, text, folders }: Question): Promise<Answe
     if ((await prettier.getFileInfo(path, { ignorePath, resolveConfig: false })).ignored) return {};
   }
 
-  const configFile = await prettier.resolveConfigFile(path);
+  const search = configByFolder.get(dirname(path)) ?? prettier.resolveConfigFile(path);
+  configByFolder.set(dirname(path), search);
+  const configFile = await search;
   if (configFile) process.cwd = () => dirname(configFile);
   const options = { ...(await prettier.resolveConfig(path, { editorconfig: true })), filepath: path };
   const result = await format(prettier, text, options);

@@ -1,0 +1,40 @@
+import { Git } from '../git/git.ts';
+import type { Repo } from '../git/locate.ts';
+import { readable } from '../git/raw-path.ts';
+import { readStatus } from '../git/status.ts';
+import type { System } from '../system/system.ts';
+import { SECOND } from '../text/units.ts';
+
+/** For each run of git, so that a slow repository costs its own lines and no more. */
+export const GIT_DEADLINE = 3 * SECOND;
+
+export interface Standing {
+  repo: Repo;
+  /** Absent on a detached HEAD. */
+  branch?: string;
+  /** Absent before the first commit. */
+  commit?: string;
+  /** "upstream origin/main (ahead 2, behind 1)" */
+  upstream?: string;
+  uncommitted: string[];
+  conflicts: number;
+}
+
+export async function readStanding(system: System, repo: Repo): Promise<Standing> {
+  const git = new Git(system, repo);
+  const { head, branch, paths } = await readStatus(git, [], false, { timeoutMs: GIT_DEADLINE });
+  return {
+    repo,
+    branch,
+    commit: head,
+    upstream: head && branch && (await describeUpstream(git, branch)),
+    uncommitted: paths.map(({ path }) => readable(path)),
+    conflicts: paths.filter(({ unmerged }) => unmerged).length,
+  };
+}
+
+async function describeUpstream(git: Git, branch: string): Promise<string | undefined> {
+  const args = ['for-each-ref', '--format=%(upstream:short)%00%(upstream:track,nobracket)', `refs/heads/${branch}`];
+  const [name, distance] = (await git.text(args, { timeoutMs: GIT_DEADLINE, env: { LC_ALL: 'C' } })).split('\0');
+  return name ? `upstream ${name} (${distance || 'level'})` : undefined;
+}
