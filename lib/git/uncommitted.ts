@@ -1,8 +1,9 @@
 import type { Git } from './git.ts';
+import { readable } from './raw-path.ts';
+import { readStatus } from './status.ts';
 
-/** The tracked files whose content is not the one in HEAD. */
+/** The files that are not as HEAD holds them, less those that git ignores. */
 export async function uncommittedFiles(git: Git): Promise<Set<string>> {
-  const status = await git.bytes(['status', '--porcelain', '-z', '--untracked-files=no', '--no-renames']);
-  const entries = status.toString().split('\0');
-  return new Set(entries.map((entry) => entry.slice('XY '.length)));
+  const { paths } = await readStatus(git, [], false, {});
+  return new Set(paths.map(({ path }) => readable(path)));
 }

@@ -1,5 +1,5 @@
 import { isSealed } from '../seal/location.ts';
-import { attempt, combine, type Outcome } from '../session/outcome.ts';
+import { combine, type Outcome } from '../session/outcome.ts';
 import type { Hook } from '../session/session.ts';
 import { checkCanon } from './feedback.ts';
 import { sealAlarm } from './seal-alarm.ts';
@@ -8,8 +8,8 @@ import { sealAlarm } from './seal-alarm.ts';
 export async function checkAtStop(hook: Hook, turn: { changed: boolean; handingOver: boolean }): Promise<Outcome> {
   const { pipeline } = hook.config.research;
   const { agent, ...rest } = combine(
-    isSealed(hook) ? await attempt('seal', () => sealAlarm(hook, 'full')) : {},
-    pipeline && turn.changed && turn.handingOver ? await attempt('exhibits', () => checkCanon(hook, pipeline)) : {},
+    isSealed(hook) ? await sealAlarm(hook, 'full') : {},
+    pipeline && turn.changed && turn.handingOver ? await checkCanon(hook, pipeline) : {},
   );
   return { ...rest, block: agent };
 }

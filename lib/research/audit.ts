@@ -13,6 +13,8 @@ import { staleAgainst } from './staleness.ts';
 const DECORATION =
   /(?<![a-z])(logo|photo|headshot|portrait|avatar|icon|banner|background|screenshot|qr)s?(?![a-z])|logo\.|\.jpe?g$/i;
 
+const UNTOLD: Origin = { state: 'unknown' };
+
 export interface Exhibit {
   path: string;
   state: Origin['state'] | 'missing' | 'stale';
@@ -40,7 +42,7 @@ export class Audit {
   constructor(workspace: Workspace, index: Index) {
     this.index = index;
     this.#workspace = workspace;
-    this.#decks = new Decks(workspace.project.dir, index.files);
+    this.#decks = new Decks(workspace.project.dir, index);
     this.#canon = posix.normalize(workspace.config.research.exhibits);
   }
 
@@ -59,7 +61,7 @@ export class Audit {
     const listed = this.#listed();
     const uses = new Map([...listed, ...this.#saved()].map((path) => [path, [] as string[]]));
     for (const deck of this.index.files.filter((path) => isDeck(path) && path !== this.#canon)) {
-      if (this.#isGenerated(deck)) continue;
+      if (this.#decks.isTable(deck) || this.#isRendering(deck)) continue;
       for (const path of this.#included(deck)) uses.set(path, [...(uses.get(path) ?? []), deck]);
     }
     const traced = [...uses].map(([path, decks]) => ({ ...this.#trace(path, decks, listed.includes(path)), decks }));
@@ -83,7 +85,7 @@ export class Audit {
 
   /** Logos and photos count only when a script saves them. */
   #included(deck: string): string[] {
-    const isDecoration = (path: string) => DECORATION.test(path) && this.#savers(path).length === 0;
+    const isDecoration = (path: string) => DECORATION.test(path) && !this.#decks.isSaved(path);
     return this.#decks
       .includedBy(deck)
       .map((path) => this.#whenBuilt(path))
@@ -94,22 +96,13 @@ export class Audit {
   #whenBuilt(path: string): string {
     if (!path.startsWith(`${UNKNOWN}/`)) return path;
     const names = isFigure(path) ? FIGURE_TYPES.map((type) => `${stemOf(path)}.${type}`) : [nameOf(path)];
-    const saved = this.index.scripts.flatMap(({ outputs }) => outputs.flatMap(possiblePaths));
+    const saved = this.index.scripts.flatMap(({ saves }) => saves);
     return saved.find((pattern) => names.includes(nameOf(pattern))) ?? path;
   }
 
-  #savers(path: string): Step[] {
-    const isIt = (pattern: string) => nameOf(pattern) === nameOf(path);
-    return this.index.scripts.filter(({ outputs }) => outputs.flatMap(possiblePaths).some(isIt));
-  }
-
-  /** A table, or what Quarto renders a deck to. */
-  #isGenerated(path: string): boolean {
-    return this.#decks.isTable(path) || this.#isRendering(path);
-  }
-
+  /** What Quarto or R Markdown made of a deck. */
   #isRendering(path: string): boolean {
-    const sources = ['qmd', 'Rmd', 'tex'].map((type) => path.replace(/\.\w+$/, `.${type}`));
+    const sources = ['qmd', 'Rmd'].map((type) => path.replace(/\.\w+$/, `.${type}`));
     return (
       !/\.(qmd|rmd)$/i.test(path) && sources.some((source) => source !== path && this.index.files.includes(source))
     );
@@ -137,5 +130,3 @@ export class Audit {
     });
   }
 }
-
-const UNTOLD: Origin = { state: 'unknown' };

@@ -31,7 +31,7 @@ export function readCanon(dir: string, canon: string, files: string[], decks: De
   const isContext = (path: string) =>
     /^data\//i.test(path) ||
     (path.endsWith('.pdf') && files.some((file) => isDeck(file) && file.replace(/\.\w+$/, '.pdf') === path)) ||
-    (/\.(tex|md|html)$/i.test(path) && files.includes(path) && !decks.isTable(path));
+    (/\.(tex|md|html)$/i.test(path) && decks.isDocument(path));
   return [...new Set(listed)].filter(
     (path) => inExhibitFolder(path) || (isFigure(path) && !path.endsWith('.pdf')) || !isContext(path),
   );

@@ -8,8 +8,8 @@ interface Format {
 const LATEX_FIGURE = /\\include(?:graphics|svg)\*?(?:<[^>]*>)?(?:\s*\[[^\]]*\])*\s*\{((?:[^{}]|\{[^{}]*\})*)\}/;
 const LATEX_INPUT = /\\(?:\w*input|include|subfile|estauto|estwide)\s*\{([^{}]*)\}|\\@*input +([^\s{}\\]+)/;
 const HTML_FIGURE =
-  /<(?:img|embed|object|section)\b[^>]*?\s(?:src|data|data-src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/;
-const MARKDOWN_FIGURE = /!\[(?:[^[\]]|\[[^[\]]*\])*\]\(\s*(?:<([^>]*)>|([^)"\n]*?))(?:\s+"[^"]*")?\s*\)/;
+  /<(?:img|embed|object|section)\b[^<>]*?\s(?:src|data|data-src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/;
+const MARKDOWN_FIGURE = /!\[(?:[^[\]]|\[[^[\]]*\])*\]\(\s*(?:<([^>]*)>|([^)"\n]{0,300}?))(?:\s+"[^"]*")?\s*\)/;
 const CHUNK_INCLUDE =
   /^[^#\n]*\binclude_graphics\(\s*(?:[\w:]*here\()?["']([^"']*\.\w+)["']|\{\{< *include +(\S+) *>\}\}/;
 const IMAGE_DEFINITION = /^ {0,3}\[[^\]\n]+\]: +(\S+\.(?:png|svg|gif))\b/;
@@ -20,8 +20,8 @@ export const latex: Format = {
   includes: anyOf(LATEX_FIGURE, LATEX_INPUT),
 };
 const markdown: Format = {
-  hidden: anyOf(/<!--[^]*?-->/, /^(```+)[^]*?^\1/, /`[^`\n]+`/),
+  hidden: anyOf(/<!--[^]*?(?:-->|$(?![^]))/, /^(```+)[^]*?^\1/, /`[^`\n]+`/),
   includes: anyOf(MARKDOWN_FIGURE, IMAGE_DEFINITION, HTML_FIGURE, CHUNK_INCLUDE, LATEX_FIGURE, LATEX_INPUT),
 };
-const html: Format = { hidden: /<!--[^]*?-->/g, includes: anyOf(HTML_FIGURE, MARKDOWN_FIGURE) };
+const html: Format = { hidden: /<!--[^]*?(?:-->|$(?![^]))/g, includes: anyOf(HTML_FIGURE, MARKDOWN_FIGURE) };
 export const FORMATS: Record<string, Format> = { tex: latex, md: markdown, qmd: markdown, rmd: markdown, html };

@@ -5,10 +5,14 @@ import { isFile } from '../system/files.ts';
 import { upwards } from '../system/paths.ts';
 import { FORMATS, latex } from './deck-formats.ts';
 import { extensionOf, FIGURE_TYPES, inExhibitFolder, isFigure, nameOf } from './paths.ts';
+import type { Index } from './pipeline.ts';
 
 const NOT_A_DECK = /^(readme|changelog|contributing|license|claude|agents|session-state|queue|todo|tasks)\b/i;
 const MACRO = /\\(?:(?:re)?newcommand\*?|def)\s*\{?(\\[a-z]+)\}?\s*\{([^{}#]*)\}/gi;
 const GRAPHICS_PATH = /\\graphicspath\s*\{((?:\s*\{[^{}]*\})+)/g;
+const DOCUMENT = /\\(\w*input|include\w*|\w*section|documentclass|begin\{frame)\b|^#+ /m;
+/** A table that only commands come before. */
+const TABLE = /^\s*(\\.*\n\s*|[{}]\s*){0,20}(\\begin\{\w*(tabular|table|tblr)|<table|\||[^&\n]*&.*\\\\)/u;
 
 export function isDeck(path: string): boolean {
   return Object.hasOwn(FORMATS, extensionOf(path)) && !NOT_A_DECK.test(nameOf(path));
@@ -18,11 +22,13 @@ export function isDeck(path: string): boolean {
 export class Decks {
   readonly #dir: string;
   readonly #files: string[];
+  readonly #saved: Set<string>;
   readonly #texts = new Map<string, string>();
 
-  constructor(dir: string, files: string[]) {
+  constructor(dir: string, { files, scripts }: Index) {
     this.#dir = dir;
     this.#files = files;
+    this.#saved = new Set(scripts.flatMap(({ saves }) => saves.map(nameOf)));
   }
 
   /** The figures and tables that a deck includes, itself or through its parts. UNKNOWN is a folder or macro that cannot be told. */
@@ -47,12 +53,20 @@ export class Decks {
     return [...exhibits];
   }
 
-  /** A generated table, as opposed to a section or a preamble. */
+  /** A paper, a deck or a section of one. */
+  isDocument(path: string): boolean {
+    return DOCUMENT.test(this.#visible(path));
+  }
+
+  /** A table, or a number that a script saves, as opposed to a section or a preamble. */
   isTable(path: string): boolean {
-    const text = this.#visible(path);
-    if (/\\(\w*input|include\w*|\w*section|documentclass|begin\{frame)\b|^#+ /m.test(text)) return false;
-    const startsAsTable = /^[^\p{L}]*(\\.*\n\s*|[{}]\s*){0,20}(\\begin\{\w*(tabular|table|tblr)|<table|\||.*&.*\\\\)/u;
-    return inExhibitFolder(path) || startsAsTable.test(text.slice(0, 2000));
+    if (this.isDocument(path)) return false;
+    return inExhibitFolder(path) || this.isSaved(path) || TABLE.test(this.#visible(path).slice(0, 2000));
+  }
+
+  /** Some script saves a file of this name. */
+  isSaved(path: string): boolean {
+    return this.#saved.has(nameOf(path));
   }
 
   /** A section, or a paper with its preamble in a file of its own, has definitions in the project's other files. */

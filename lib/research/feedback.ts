@@ -1,4 +1,5 @@
 import { join, normalize } from 'node:path';
+import { recurringFault } from '../session/once.ts';
 import type { Outcome } from '../session/outcome.ts';
 import type { Hook } from '../session/session.ts';
 import { isFile } from '../system/files.ts';
@@ -7,42 +8,57 @@ import { Audit, type Exhibit } from './audit.ts';
 import { isDeck } from './decks.ts';
 import { shortList, unheard } from './news.ts';
 
-const DECK_RULE = 'research/deck-from-pipeline';
-const CANON_RULE = 'research/no-stale-canon';
+interface FeedbackRule {
+  id: string;
+  exhibits: (audit: Audit, file: string) => Exhibit[] | Promise<Exhibit[]>;
+  /** Follows the file's name. */
+  finding: string;
+  instead: (pipeline: string) => string;
+}
+
+const deckFromPipeline: FeedbackRule = {
+  id: 'research/deck-from-pipeline',
+  exhibits: (audit, deck) => audit.inDeck(deck),
+  finding: 'includes exhibits that the pipeline does not produce',
+  instead: (pipeline) => `Save each from a script that ${pipeline} reaches, or take it out.`,
+};
+
+const noStaleCanon: FeedbackRule = {
+  id: 'research/no-stale-canon',
+  exhibits: (audit) => audit.inCanon(),
+  finding: 'lists exhibits that are not current',
+  instead: (pipeline) =>
+    `Make them again through ${pipeline}, or correct the list. If that should wait, tell the person.`,
+};
 
 /** `path` is relative to the project. */
 export async function checkWritten(hook: Hook, pipeline: string, path: string): Promise<Outcome> {
   if (path === normalize(hook.config.research.exhibits)) return checkCanon(hook, pipeline);
-  return isDeck(path) ? checkDeck(hook, pipeline, path) : {};
-}
-
-async function checkDeck(hook: Hook, pipeline: string, deck: string): Promise<Outcome> {
-  if (hook.config.guard.rules[DECK_RULE] === 'off') return {};
-  const audit = await Audit.open(hook, pipeline);
-  return tell(hook, DECK_RULE, deck, audit.inDeck(deck), [
-    `${deck} includes exhibits that the pipeline does not produce`,
-    `Save each from a script that ${pipeline} reaches, or take it out.`,
-  ]);
+  return isDeck(path) ? apply(deckFromPipeline, hook, pipeline, path) : {};
 }
 
 export async function checkCanon(hook: Hook, pipeline: string): Promise<Outcome> {
-  const { guard, research } = hook.config;
-  if (guard.rules[CANON_RULE] === 'off' || !isFile(join(hook.project.dir, research.exhibits))) return {};
-  const audit = await Audit.open(hook, pipeline);
-  return tell(hook, CANON_RULE, research.exhibits, await audit.inCanon(), [
-    `${research.exhibits} lists exhibits that are not current`,
-    `Make them again through ${pipeline}, or correct the list. If that should wait, tell the person.`,
-  ]);
+  const canon = hook.config.research.exhibits;
+  return isFile(join(hook.project.dir, canon)) ? apply(noStaleCanon, hook, pipeline, canon) : {};
 }
 
-function tell(hook: Hook, rule: string, file: string, exhibits: Exhibit[], [heading, advice]: string[]): Outcome {
+async function apply(rule: FeedbackRule, hook: Hook, pipeline: string, file: string): Promise<Outcome> {
+  const { config, session, project } = hook;
+  if (config.guard.rules[rule.id] === 'off') return {};
+  let exhibits: Exhibit[];
+  try {
+    exhibits = await rule.exhibits(await Audit.open(hook, pipeline), file);
+  } catch (error) {
+    return recurringFault(session, rule.id, error);
+  }
   const findings = exhibits.flatMap(({ path, problem }) => (problem ? [`${path} ${problem}.`] : []));
-  const news = unheard(hook.session, `${rule} ${join(hook.project.dir, file)}`, findings, String);
+  const news = unheard(session, `${rule.id} ${join(project.dir, file)}`, findings, String);
   if (news.length === 0) return {};
   const detail = `${file}: ${listSome(news)}`;
-  if (hook.config.guard.mode === 'observe') return { notes: [{ kind: 'observed', rule, detail }] };
+  if (config.guard.mode === 'observe') return { notes: [{ kind: 'observed', rule: rule.id, detail }] };
+  const list = shortList(news, news.length, 'belay exhibits');
   return {
-    agent: `belay: ${heading} (${rule}).\n${shortList(news, news.length, 'belay exhibits')}\n${advice}`,
-    notes: [{ kind: 'told', step: rule, detail }],
+    agent: `belay: ${file} ${rule.finding} (${rule.id}).\n${list}\n${rule.instead(pipeline)}`,
+    notes: [{ kind: 'told', step: rule.id, detail }],
   };
 }

@@ -5,7 +5,7 @@ const DOUBLE_QUOTED = /"(?:\\[^]|[^"\\])*"/;
 const SINGLE_QUOTED = /'(?:\\.|[^'\\\n])*'/;
 const TRIPLE_QUOTED = /"""[^]*?"""|'''[^]*?'''/;
 const INTERPRETER =
-  /(?:\b(?:Rscript|R CMD BATCH|python[\d.]*|julia|bash|sh|source|quarto render|papermill|stata[\w-]* .*?\bdo))(?: +-\S+)* +/g;
+  /(?:\b(?:Rscript|R CMD BATCH|python[\d.]*|julia|bash|sh|source|quarto render|papermill|stata[\w-]* .{0,999}?\bdo))(?: +-\S+)* +/g;
 const REDIRECT = /(?<![\d&<=-])>>? *(?!&)| (?:-o|--out\w*)[ =]/g;
 
 const r: Language = {
@@ -70,7 +70,7 @@ const julia: Language = {
 const stata: Language = {
   syntax: 'commands',
   extension: 'do',
-  tokens: tokens([/\/\*[^]*?\*\//, /\/\/\/.*\n/, /(?<!\S)\/\/.*/, /^[ \t]*\*.*/], [/"[^"\n]*"/]),
+  tokens: tokens([/\/\*[^]*?(?:\*\/|$(?![^]))/, /\/\/\/.*\n/, /(?<!\S)\/\/.*/, /^[ \t]*\*.*/], [/"[^"\n]*"/]),
   unfold: (code) =>
     code.replace(/^[ \t]*#d\w* *;([^]*?)(?:^[ \t]*#d\w* +cr|$(?![^]))/gm, (_, block: string) =>
       block.replaceAll('\n', ' ').replaceAll(';', '\n'),
@@ -78,11 +78,11 @@ const stata: Language = {
   assignment: /^[ \t]*(?:gl\w*|loc\w*) +(\w+) *=? */gm,
   placeholder: /\$\{(\w+)\}|\$(\w+)|`([^`'"]*)'/g,
   saves: {
-    figure: /\bgr(?:aph)? +export +|\bgraph2tex\b.*?epsfile\(/g,
+    figure: /\bgr(?:aph)? +export +|\bgraph2tex\b.{0,999}?epsfile\(/g,
     table:
-      /\b(?:esttab|estout|outreg2?|texsave|tabout|frmttable|listtex|listtab)\b.*?\busing +|\b(?:collect +export|putexcel +set) +|\b(?:[ed]table\b.*?\bexport|iebaltab\b.*?\bsave\w*)\(/g,
-    text: /\bfile +open\b(?=.*\bwrite\b).*?\busing +/g,
-    data: /^[ \t]*save(?:old)? +|\b(?:export +(?:delim\w*|excel)|outsheet)\b(?:.*?\busing)? +/gm,
+      /\b(?:esttab|estout|outreg2?|texsave|tabout|frmttable|listtex|listtab)\b.{0,999}?\busing +|\b(?:collect +export|putexcel +set) +|\b(?:[ed]table\b.{0,999}?\bexport|iebaltab\b.{0,999}?\bsave\w*)\(/g,
+    text: /\bfile +open\b(?=.*\bwrite\b).{0,999}?\busing +/g,
+    data: /^[ \t]*save(?:old)? +|\b(?:export +(?:delim\w*|excel)|outsheet)\b(?:.{0,999}?\busing)? +/gm,
   },
   runs: /(?:^|\{|\)|\b(?:qui|noi|cap)\w*:?)[ \t]*(?:do|run|include) +/gm,
   draws: /\b(?:r(?:normal|uniform|uniformint|binomial|poisson|beta|gamma|chi2|exponential)|uniform)\(|\bdrawnorm\b/,
@@ -139,7 +139,7 @@ function importedModules(code: string): string[] {
 
 function programsLoad(code: string): string[] {
   const modules = [...code.matchAll(/ -m +([\w.]+)/g)].flatMap(([, name = '']) => moduleFiles(name));
-  const makes = [...code.matchAll(/(?:\bmake\b|\$[({]MAKE[)}])(?:.*? -C *(\S+))?/g)];
+  const makes = [...code.matchAll(/(?:\bmake\b|\$[({]MAKE[)}])(?:.{0,99}? -C *(\S+))?/g)];
   const doFiles = [...code.matchAll(/ do +([\w/-]+)(?![\w./$-])/g)].map(([, name]) => `${name}.do`);
   return [...modules, ...makes.map(([, folder = '.']) => `${folder}/Makefile`), ...doFiles];
 }

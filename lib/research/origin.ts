@@ -1,5 +1,4 @@
 import { isKnown } from '../shell/types.ts';
-import { possiblePaths } from './outputs.ts';
 import { couldBe, isNameless, nameOf, sameName, stemOf } from './paths.ts';
 import type { Index, Step } from './pipeline.ts';
 
@@ -11,13 +10,11 @@ export interface Origin {
 
 type Evidence = (script: Step, path: string) => boolean;
 
-const paths = ({ outputs }: Step) => outputs.flatMap(possiblePaths);
-
 const savesByName: Evidence = (script, path) =>
-  paths(script).some((pattern) => isKnown(nameOf(pattern)) && couldBe(pattern, path));
+  script.saves.some((pattern) => couldBe(pattern, path) && isKnown(nameOf(pattern)));
 const savesByPattern: Evidence = (script, path) =>
-  paths(script).some((pattern) => !isNameless(pattern) && couldBe(pattern, path));
-const savesAnything: Evidence = (script, path) => paths(script).some((pattern) => couldBe(pattern, path));
+  script.saves.some((pattern) => couldBe(pattern, path) && !isNameless(pattern));
+const savesAnything: Evidence = (script, path) => script.saves.some((pattern) => couldBe(pattern, path));
 /** It may be handing the name to a function that is not in the table. A Makefile names what it only depends on. */
 const namesIt: Evidence = (script, path) =>
   !isMakefile(script) && script.names.some((name) => nameOf(name) === nameOf(path) || nameOf(name) === stemOf(path));
@@ -30,7 +27,7 @@ export function originOf({ scripts }: Index, path: string, decks: string[] = [])
   const [inPipeline, outside] = [among('yes', 'maybe'), among('no')];
   const copied = inPipeline.some(({ copies }) => copies);
   const savesElsewhere: Evidence = (script) =>
-    copied && paths(script).some((pattern) => !isNameless(pattern) && sameName(pattern, path));
+    copied && script.saves.some((pattern) => !isNameless(pattern) && sameName(pattern, path));
 
   const strongestFirst: [Origin['state'], Step[], Evidence][] = [
     ['ok', among('yes'), savesByName],
@@ -50,13 +47,13 @@ export function originOf({ scripts }: Index, path: string, decks: string[] = [])
 
 /** The files that a script reads, and those that the pipeline reads to make them. */
 export function inputsOf({ scripts }: Index, script: Step): string[] {
+  const savers = new Map<string, Step>();
+  for (const other of scripts.filter((step) => step.reached === 'yes' && !isMakefile(step))) {
+    for (const name of other.saves.map(nameOf).filter(isKnown)) savers.set(name, other);
+  }
   const upstream = new Set([script]);
-  const reached = scripts.filter((other) => other.reached === 'yes' && !isMakefile(other));
   for (const { names } of upstream) {
-    for (const other of reached.filter((candidate) => !upstream.has(candidate))) {
-      const saved = new Set(paths(other).map(nameOf));
-      if (names.some((name) => isKnown(nameOf(name)) && saved.has(nameOf(name)))) upstream.add(other);
-    }
+    for (const name of names) upstream.add(savers.get(nameOf(name)) ?? script);
   }
   return [...new Set([...upstream].flatMap(({ names }) => names))].filter((name) => !isNameless(name));
 }

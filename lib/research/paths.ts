@@ -1,5 +1,4 @@
 import { UNKNOWN } from '../shell/types.ts';
-import { escapeRegExp } from '../text/shape.ts';
 
 export const FIGURE_TYPES = ['pdf', 'png', 'svg', 'eps', 'jpg', 'jpeg', 'tif', 'tiff', 'gif', 'pgf', 'tikz', 'emf'];
 export const TABLE_TYPES = ['tex', 'html', 'md', 'txt', 'csv', 'xls', 'xlsx', 'rtf', 'doc', 'docx'];
@@ -66,7 +65,8 @@ function foldersOf(path: string): string[] {
 
 function fits(pattern: string, name: string): boolean {
   if (!hasWildcard(pattern)) return pattern === name;
-  const [first = '', ...rest] = pattern.split(WILDCARD).map(escapeRegExp);
-  // Only the two ends are compared, since a long row of wildcards would backtrack without bound.
-  return new RegExp(`^${first}.*${rest.at(-1)}$`, 's').test(name);
+  const [first = '', ...rest] = pattern.split(WILDCARD);
+  const last = rest.pop() ?? '';
+  const middle = name.slice(first.length, name.length - last.length);
+  return name.startsWith(first) && name.endsWith(last) && rest.every((part) => middle.includes(part));
 }

@@ -7,6 +7,7 @@ import { globMatcher } from '../system/globs.ts';
 import { expandPath } from '../system/paths.ts';
 import { walk } from '../system/walk.ts';
 import { LANGUAGES } from './languages.ts';
+import { possiblePaths } from './outputs.ts';
 import { couldBe, hasWildcard, nameOf } from './paths.ts';
 import { readScript, type Script } from './script.ts';
 import { languageOf, sourceOfFile } from './source.ts';
@@ -25,6 +26,8 @@ const UNREAD: Script = {
 
 export interface Step extends Script {
   path: string;
+  /** Each path that an output could have. */
+  saves: string[];
   /** The scripts by which the pipeline gets here, ending with this one. Empty when it does not. */
   chain: string[];
   /** `maybe` when it is run by a name that is only partly known. */
@@ -50,7 +53,7 @@ export async function indexProject(workspace: Workspace, pipeline: string): Prom
     if (!language) continue;
     const text = textOnDisk(join(project.dir, path));
     const script = text === undefined ? UNREAD : readScript(sourceOfFile(path, text, language));
-    scripts.push({ ...script, path, chain: [], reached: 'no' });
+    scripts.push({ ...script, path, saves: script.outputs.flatMap(possiblePaths), chain: [], reached: 'no' });
     await new Promise(setImmediate);
   }
   const starts = firstSteps(scripts, entry);

@@ -1,17 +1,24 @@
 import { checkQuickly, checkSeal } from '../seal/check.ts';
 import { currentSeal } from '../seal/record.ts';
 import { describeDifferences } from '../seal/recovery.ts';
+import { recurringFault } from '../session/once.ts';
 import type { Outcome } from '../session/outcome.ts';
 import type { Hook } from '../session/session.ts';
 import { listSome } from '../text/shape.ts';
 import { MOST_NAMED, shortList, unheard } from './news.ts';
+
+type Effort = 'quick' | 'full';
 
 const TO_AGENT =
   'Raw data must stay as it was sealed. If something you ran did this, make it write elsewhere before it runs again. ' +
   'Leave restoring and resealing to the person, and tell them what happened.';
 
 /** Tells the agent and the person of each difference once. */
-export async function sealAlarm(hook: Hook, effort: 'quick' | 'full'): Promise<Outcome> {
+export function sealAlarm(hook: Hook, effort: Effort): Promise<Outcome> {
+  return reportNews(hook, effort).catch((error) => recurringFault(hook.session, 'seal', error));
+}
+
+async function reportNews(hook: Hook, effort: Effort): Promise<Outcome> {
   const seal = currentSeal(hook);
   const differences = seal && (await (effort === 'quick' ? checkQuickly : checkSeal)(hook, seal));
   if (!seal || !differences) return {};

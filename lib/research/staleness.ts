@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { textOnDisk } from '../policy/content.ts';
 import type { Workspace } from '../project/workspace.ts';
+import { checkSeal } from '../seal/check.ts';
 import { currentSeal, readRevisions, sealedHashes } from '../seal/record.ts';
 import { versionOf } from '../system/files.ts';
 import { readRecord, writeRecord } from '../system/store.ts';
@@ -28,6 +29,11 @@ export async function staleAgainst(workspace: Workspace, index: Index, made: Map
   const sources = await sourcesByScript(index, new Set(made.values()), [...sealed.keys()]);
   const dates = await datesOf(workspace, [...new Set([...made.keys(), ...[...sources.values()].flat()])]);
   const revisions = readRevisions(workspace);
+  for (const { path, kind, stamp } of seal ? await checkSeal(workspace, seal, { quick: true }) : []) {
+    if (kind !== 'changed') continue;
+    sealed.set(path, stamp);
+    revisions.set(path, dates.get(path)?.modified ?? 0);
+  }
   const digestOf = (path: string) => sealed.get(path) ?? shortHash(textOnDisk(join(dir, path)) ?? '');
   const byDate = (exhibit: string, source: string) => {
     const [built, changed] = [dates.get(exhibit), dates.get(source)];
@@ -57,6 +63,7 @@ async function sourcesByScript(index: Index, scripts: Set<Step>, sealed: string[
   const matches = new Map<string, string[]>();
   const sources = new Map<Step, string[]>();
   for (const script of scripts) {
+    await new Promise(setImmediate);
     const names = inputsOf(index, script).filter(extensionOf);
     for (const name of names.filter((candidate) => !matches.has(candidate))) {
       matches.set(name, sealed.filter((path) => couldBe(name, path)).slice(0, MOST_INPUTS));

@@ -88,11 +88,13 @@ describe('staleness', () => {
     expect(states(project)[TREND]).toBe('ok');
   });
 
-  test('raw data that was sealed anew ages what is built from it, through intermediate files', () => {
+  test('changed raw data ages what is built from it through other files, before and after it is sealed anew', () => {
     const project = replication(sandbox(), R_PACKAGE, { ...LIST, '.gitignore': 'data/\n' });
     project.belay('seal');
     rmSync(project.path('data/raw/wages.csv'));
-    project.write({ 'data/raw/wages.csv': 'id,wage\n1,11\n' }).belay('seal');
+    project.write({ 'data/raw/wages.csv': 'id,wage\n1,11\n' });
+    expect(states(project)[TREND]).toBe('stale');
+    project.belay('seal');
     expect(project.json('exhibits').exhibits.flatMap(({ path, problem }) => (problem ? [path, problem] : []))).toEqual([
       TREND,
       'is older than a change to data/raw/wages.csv',

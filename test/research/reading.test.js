@@ -86,6 +86,11 @@ describe('the list of final exhibits', () => {
     expect((await project.inCanon()).map(({ path }) => path)).toEqual(['out/fig_1.pdf']);
   });
 
+  test('a table counts whatever it holds', async () => {
+    const project = await audit({ 'exhibits.md': '- out/n.tex', 'out/n.tex': '42', 'a.R': 'cat(n, file = "n.tex")' });
+    expect(await project.inCanon()).toMatchObject([{ path: 'out/n.tex', script: 'a.R' }]);
+  });
+
   test('a name may have spaces', async () => {
     const project = await audit({ 'exhibits.md': '- Figure 2 out/event study.pdf', 'out/event study.pdf': '' });
     expect(await project.inCanon()).toMatchObject([{ path: 'out/event study.pdf', state: 'off-pipeline' }]);

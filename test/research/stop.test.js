@@ -36,3 +36,11 @@ test('in a large seal, a removal shows at once and an edit in place at Stop', as
   expect(agent).toContain('and 992 more: belay seal --check');
   expect(agent.length).toBeLessThan(1500);
 });
+
+test('a manifest that cannot be read is reported once, and the other work is saved', async () => {
+  const project = replication(sandbox(), R_PACKAGE, { '.claude/belay.sha256': '<<<<<<< HEAD\n' });
+  const session = project.session();
+  expect((await session.turn({ [RAW]: 'changed', 'notes.txt': 'work' })).person).toContain('Line 1 of');
+  expect(project.git('status', '--porcelain')).toBe(` M ${RAW}`);
+  expect(await session.send('PostToolUse')).toMatchObject({ stdout: '' });
+});
