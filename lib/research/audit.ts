@@ -103,9 +103,7 @@ export class Audit {
   /** What Quarto or R Markdown made of a deck. */
   #isRendering(path: string): boolean {
     const sources = ['qmd', 'Rmd'].map((type) => path.replace(/\.\w+$/, `.${type}`));
-    return (
-      !/\.(qmd|rmd)$/i.test(path) && sources.some((source) => source !== path && this.index.files.includes(source))
-    );
+    return !sources.includes(path) && sources.some((source) => this.index.files.includes(source));
   }
 
   #trace(path: string, decks: string[], listed: boolean): Exhibit {

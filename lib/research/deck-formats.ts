@@ -1,3 +1,5 @@
+import { extensionOf } from './paths.ts';
+
 interface Format {
   /** Comments, and code that is only shown. */
   hidden: RegExp;
@@ -15,7 +17,7 @@ const CHUNK_INCLUDE =
 const IMAGE_DEFINITION = /^ {0,3}\[[^\]\n]+\]: +(\S+\.(?:png|svg|gif))\b/;
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'), 'gim');
-export const latex: Format = {
+const latex: Format = {
   hidden: anyOf(/(?<!\\)%.*/, /\\begin\{(comment|verbatim)\}[^]*?\\end\{\1\}/, /\\iffalse\b[^]*?\\fi\b/),
   includes: anyOf(LATEX_FIGURE, LATEX_INPUT),
 };
@@ -25,3 +27,8 @@ const markdown: Format = {
 };
 const html: Format = { hidden: /<!--[^]*?(?:-->|$(?![^]))/g, includes: anyOf(HTML_FIGURE, MARKDOWN_FIGURE) };
 export const FORMATS: Record<string, Format> = { tex: latex, md: markdown, qmd: markdown, rmd: markdown, html };
+
+/** Whatever else LaTeX is given as input, it reads as LaTeX. */
+export function formatOf(path: string): Format {
+  return FORMATS[extensionOf(path)] ?? latex;
+}

@@ -3,7 +3,7 @@ import { textOnDisk } from '../policy/content.ts';
 import { isKnown, UNKNOWN } from '../shell/types.ts';
 import { isFile } from '../system/files.ts';
 import { upwards } from '../system/paths.ts';
-import { FORMATS, latex } from './deck-formats.ts';
+import { formatOf, FORMATS } from './deck-formats.ts';
 import { extensionOf, FIGURE_TYPES, inExhibitFolder, isFigure, nameOf } from './paths.ts';
 import type { Index } from './pipeline.ts';
 
@@ -16,6 +16,11 @@ const TABLE = /^\s*(\\.*\n\s*|[{}]\s*){0,20}(\\begin\{\w*(tabular|table|tblr)|<t
 
 export function isDeck(path: string): boolean {
   return Object.hasOwn(FORMATS, extensionOf(path)) && !NOT_A_DECK.test(nameOf(path));
+}
+
+/** Most Markdown includes nothing, and is not worth indexing the project for. */
+export function includesAnything(file: string): boolean {
+  return (textOnDisk(file) ?? '').search(formatOf(file).includes) >= 0;
 }
 
 /** Reads the decks and papers of one project. All paths are relative to it. */
@@ -31,7 +36,7 @@ export class Decks {
     this.#saved = new Set(scripts.flatMap(({ saves }) => saves.map(nameOf)));
   }
 
-  /** The figures and tables that a deck includes, itself or through its parts. UNKNOWN is a folder or macro that cannot be told. */
+  /** The figures and tables that a deck includes, itself or through its parts. What cannot be told is UNKNOWN. */
   includedBy(deck: string): string[] {
     const [parts, exhibits] = [new Set([deck]), new Set<string>()];
     const preamble = this.#preambleOf(deck);
@@ -41,7 +46,7 @@ export class Decks {
       ([, list = '']) => list.match(/[^{}\s][^{}]*/g) ?? [],
     );
     for (const part of parts) {
-      for (const [whole, ...groups] of this.#visible(part).matchAll((FORMATS[extensionOf(part)] ?? latex).includes)) {
+      for (const [whole, ...groups] of this.#visible(part).matchAll(formatOf(part).includes)) {
         const given = clean(expand(groups.find(Boolean) ?? ''));
         if (!given) continue;
         const isInput = /^(\\(?!include(graphics|svg))|\{\{)/.test(whole);
@@ -96,7 +101,7 @@ export class Decks {
   }
 
   #visible(path: string): string {
-    const { hidden } = FORMATS[extensionOf(path)] ?? latex;
+    const { hidden } = formatOf(path);
     // A chunk in braces is run, so it stays.
     const text =
       this.#texts.get(path) ??

@@ -5,7 +5,7 @@ import type { Hook } from '../session/session.ts';
 import { isFile } from '../system/files.ts';
 import { listSome } from '../text/shape.ts';
 import { Audit, type Exhibit } from './audit.ts';
-import { isDeck } from './decks.ts';
+import { includesAnything, isDeck } from './decks.ts';
 import { shortList, unheard } from './news.ts';
 
 interface FeedbackRule {
@@ -34,7 +34,8 @@ const noStaleCanon: FeedbackRule = {
 /** `path` is relative to the project. */
 export async function checkWritten(hook: Hook, pipeline: string, path: string): Promise<Outcome> {
   if (path === normalize(hook.config.research.exhibits)) return checkCanon(hook, pipeline);
-  return isDeck(path) ? apply(deckFromPipeline, hook, pipeline, path) : {};
+  const hasExhibits = isDeck(path) && includesAnything(join(hook.project.dir, path));
+  return hasExhibits ? apply(deckFromPipeline, hook, pipeline, path) : {};
 }
 
 export async function checkCanon(hook: Hook, pipeline: string): Promise<Outcome> {

@@ -93,3 +93,10 @@ test.each(BOTH_WAYS)('$way: the rules need a pipeline, and can be turned off', a
   own.configure(`[research]\npipeline = "fake.R"\n[guard.rules]\n"${OFF_BOOK}" = "off"\n"${FABRICATED}" = "off"`);
   expect(await both()).toEqual([undefined, undefined]);
 });
+
+test('the agent may check the seal, but neither reseal nor unseal', async () => {
+  for (const command of ['belay seal', 'belay seal --remove', 'echo > .claude/belay.sha256']) {
+    expect((await session.check('Bash', { command })).status).toBe(2);
+  }
+  expect(await run('belay seal --check && belay exhibits')).toBeUndefined();
+});
