@@ -35,7 +35,14 @@ export async function save(worktree: Worktree, occasion: Occasion, first?: Captu
     const isIdle =
       isUntouched(captured, turn) && captured.tree === (occasion.whole || !turn ? captured.base : turn.earlier);
     if (isIdle && !hasDeadLock(worktree))
-      return conclude(worktree, occasion, captured, turn, { cleared: [] }, captured.tree);
+      return conclude(
+        worktree,
+        occasion,
+        captured,
+        turn,
+        { cleared: [], verified: verifiedOf(occasion, captured) },
+        captured.tree,
+      );
     return await withMutex(worktree, () => saveChanges(worktree, occasion, captured));
   } catch (error) {
     if (!workspace.signal.aborted) updateHealth(workspace, (health) => oneMoreFailure(health, messageOf(error)));
@@ -47,6 +54,10 @@ export function isUntouched({ base, tree }: Capture, turn: Turn | undefined): bo
   return turn ? turn.base === base && turn.start === tree : tree === base;
 }
 
+function verifiedOf({ verified }: Occasion, captured: Capture): Verification | undefined {
+  return verified === 'passed' && heldItems(captured).length > 0 ? 'partial' : verified;
+}
+
 async function saveChanges(worktree: Worktree, occasion: Occasion, first: Capture): Promise<Saved> {
   const cleared: string[] = [];
   for (let tries = 1; ; tries++) {
@@ -55,7 +66,7 @@ async function saveChanges(worktree: Worktree, occasion: Occasion, first: Captur
     const turn = await usableTurn(worktree, occasion.session, captured);
     const earlier = occasion.whole ? captured.base : await earlierTree(worktree, captured, turn);
     const steps = occasion.whole && !turn ? [] : await stepsTaken(worktree, captured, turn);
-    const verified = occasion.verified === 'passed' && heldItems(captured).length > 0 ? 'partial' : occasion.verified;
+    const verified = verifiedOf(occasion, captured);
 
     const stored = await store(worktree, { ...occasion, verified }, captured, earlier, cleared, tries < MOST_TRIES);
     if (stored === 'outdated') continue;

@@ -32,7 +32,8 @@ export function tell(
   ];
   if (stored) {
     const { kind, commit, files, branch } = stored;
-    notes.push({ kind, commit, files, detail: `${obstacle?.cause ?? `on ${branch}`}${where}` });
+    const detail = `${obstacle?.cause ?? `on ${branch}`}${where}`;
+    notes.push({ kind, commit, files, detail, ...(obstacle?.kind === 'expected' && { expected: true }) });
   }
   if (verified && (stored || verified !== 'not run') && !elsewhere)
     notes.push({ kind: 'verified', result: verified, detail: verified });

@@ -126,6 +126,21 @@ test('belay verify works outside a repository', () => {
   expect(folder.belay('verify')).toMatchObject({ status: 0, stdout: '1 check passed.\n' });
 });
 
+test('a result is journaled even when there is nothing new to save', async () => {
+  const { box, session } = checked({ verify: 'run = ["test -e ../service"]' });
+  await session.turn(PASSING);
+  await session.stop(AGAIN);
+  box.write({ service: '' });
+  await session.stop(AGAIN);
+  expect(box.notes('verified').map(({ result }) => result)).toEqual(['failed', 'failed', 'passed']);
+});
+
+test('a snapshot that the configuration asks for needs no attention', async () => {
+  const { box, session } = checked({ verify: '[commit]\nmode = "snapshot"' });
+  await session.turn(PASSING);
+  expect(box.json('report').sessions).toMatchObject([{ snapshot: { files: 1 }, attention: [] }]);
+});
+
 test('content that changed while the checks ran earns no mark', async () => {
   const { session, runs } = checked({ verify: 'run = ["./check && echo run >>history"]' });
   await session.turn({ ...PASSING, history: '' });
