@@ -11,6 +11,7 @@ import { replay } from './commands/replay.ts';
 import { report } from './commands/report.ts';
 import { rules } from './commands/rules.ts';
 import { save, squash } from './commands/save.ts';
+import { schema } from './commands/schema.ts';
 import { seal } from './commands/seal.ts';
 import { diff, undo } from './commands/session-work.ts';
 import { restore, snapshots } from './commands/snapshots.ts';
@@ -20,7 +21,7 @@ import { verify } from './commands/verify.ts';
 
 export const COMMANDS: Record<string, Command[]> = {
   'Set up': [install, uninstall, init, trust, forget],
-  Inspect: [status, doctor, context, explain, rules],
+  Inspect: [status, doctor, context, explain, rules, schema],
   'Save and take back': [save, snapshots, restore, diff, undo, squash],
   Check: [verify, seal, exhibits],
   'Look back': [report, log, replay],
