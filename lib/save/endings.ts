@@ -3,17 +3,18 @@ import { openWorkspace, type Workspace } from '../project/workspace.ts';
 import { isRunning, lifeOf } from '../session/life.ts';
 import { combine, type Outcome } from '../session/outcome.ts';
 import { Session, type Hook } from '../session/session.ts';
+import { shortId } from '../session/short-id.ts';
 import { turnRecorded } from '../session/turn.ts';
 import { withTilde } from '../system/paths.ts';
 import { joinLines } from '../text/shape.ts';
 import { dayOf, timeOf } from '../text/units.ts';
 import { capture } from './capture.ts';
 import { alarmOf, readHealth, updateHealth } from './health.ts';
-import { otherWorktrees, saveOthers, skipSaving } from './others.ts';
+import { otherWorktrees, saveOthers } from './others.ts';
 import { isUntouched, save, type Saved } from './save.ts';
-import { shortId } from './snapshots.ts';
+import { shortCommit } from './snapshots.ts';
 import { snapshotOf, type Occasion } from './store.ts';
-import { tell } from './tell.ts';
+import { skipSaving, tell } from './tell.ts';
 import { forgetTurn, readTurn, turnsInProject, type Turn } from './turns.ts';
 import { whyUnsavable, Worktree } from './worktree.ts';
 
@@ -30,16 +31,13 @@ export async function saveCutShort(
   const hurried = { ...hook, config: { ...hook.config, commit } };
   const occasion: Occasion = { session: hook.session.id, verified: 'not run', unfinished };
   const since = readTurn(hook, occasion.session)?.started ?? 0;
-  const skipped = skipSaving(hook, hook);
+  const skipped = skipSaving(hook.session, hook);
   if (skipped) return combine(skipped, await saveOthers(hurried, occasion, since));
 
   using worktree = new Worktree(hurried);
   const saved = await save(worktree, occasion);
   if (ending) updateHealth(hook, () => ({ untold: describeEnding(hook, occasion.session, ending, saved) }));
-  return combine(
-    tell(hook, saved, (subject) => hook.session.isFirst(subject)),
-    await saveOthers(hurried, occasion, since),
-  );
+  return combine(tell(hook, saved, hook.session), await saveOthers(hurried, occasion, since));
 }
 
 /** Whether the agent was still at work. Of a session whose start belay missed, that must be assumed. */
@@ -80,7 +78,7 @@ export async function recoverAtStart(hook: Hook): Promise<Outcome> {
 async function recover(hook: Hook, workspace: Workspace, { session }: Turn): Promise<string> {
   using worktree = new Worktree(workspace);
   const saved = await save(worktree, { session, verified: 'not run', unfinished: 'the session was killed' });
-  const { notes = [] } = tell(workspace, saved, (subject) => new Session(hook.places, session).isFirst(subject));
+  const { notes = [] } = tell(workspace, saved, new Session(hook.places, session));
   notes.push({ kind: 'ended', abnormal: true, detail: 'was killed' });
   writeEntry(hook.places, { at: hook.now(), event: 'Recovery', session, project: hook.project.root, ms: 0, notes });
   const where =
@@ -95,7 +93,7 @@ function describeEnding({ now }: Hook, session: string, ending: string, { stored
       ? `committed on ${stored.branch} as`
       : 'still in the working tree, and safe in snapshot';
   const work = stored
-    ? `Its work may be half done. It is ${place} ${shortId(stored.commit)}; see it with: belay diff ${id}`
+    ? `Its work may be half done. It is ${place} ${shortCommit(stored.commit)}; see it with: belay diff ${id}`
     : 'It left nothing unsaved.';
   return `The last session (${id}, saved ${dayOf(now())} ${timeOf(now())}) ${ending}. ${work}`;
 }

@@ -1,5 +1,6 @@
 import { onDisk, readable } from '../git/raw-path.ts';
 import { isRegularFile, readBlobs, type Change, type Entry } from '../git/trees.ts';
+import { envSecrets } from '../secrets/dotenv.ts';
 import { findSecrets, type Secret } from '../secrets/scan.ts';
 import { lstatOf } from '../system/files.ts';
 import { globMatcher } from '../system/globs.ts';
@@ -37,13 +38,15 @@ export async function holdByContent(worktree: Worktree, changes: Change[]): Prom
 
 async function secretsIn(worktree: Worktree, entries: Entry[]): Promise<{ entry: Entry; secret: Secret }[]> {
   const found = [];
+  const known = envSecrets(worktree.workspace.project.root);
   for (const batch of inBatches(worktree, entries.filter(isRegularFile))) {
     const blobs = await readBlobs(
       worktree,
       batch.map(({ id }) => id),
     );
     for (const [index, entry] of batch.entries()) {
-      for (const secret of findSecrets(String(blobs[index]), readable(entry.path))) found.push({ entry, secret });
+      for (const secret of findSecrets(String(blobs[index]), readable(entry.path), known))
+        found.push({ entry, secret });
     }
   }
   return found;

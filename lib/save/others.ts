@@ -8,7 +8,7 @@ import { statOf } from '../system/files.ts';
 import { expandPath } from '../system/paths.ts';
 import { save } from './save.ts';
 import type { Occasion } from './store.ts';
-import { reportSecrets, tell } from './tell.ts';
+import { reportSecrets, skipSaving, tell } from './tell.ts';
 import { readTurn } from './turns.ts';
 import { whyUnsavable, Worktree } from './worktree.ts';
 
@@ -52,23 +52,12 @@ export async function saveOthers(hook: Hook, occasion: Occasion, since: number):
   return combine(...outcomes);
 }
 
-/** Says once why a worktree cannot be saved. */
-export function skipSaving({ session }: Hook, workspace: Workspace): Outcome | undefined {
-  const detail = whyUnsavable(workspace);
-  if (!detail) return undefined;
-  const isNews = workspace.config.commit.mode !== 'off' && session.isFirst(detail);
-  return isNews ? { person: `belay: ${detail}`, notes: [{ kind: 'skipped', step: 'save', detail }] } : {};
-}
-
 async function saveOne(hook: Hook, workspace: Workspace, occasion: Occasion): Promise<Outcome> {
-  const skipped = skipSaving(hook, workspace);
+  const skipped = skipSaving(hook.session, workspace);
   if (skipped) return skipped;
   using worktree = new Worktree(workspace);
   const saved = await save(worktree, occasion);
-  return combine(
-    tell(workspace, saved, (subject) => hook.session.isFirst(subject), true),
-    occasion.whole ? {} : reportSecrets(workspace, saved),
-  );
+  return combine(tell(workspace, saved, hook.session, true), occasion.whole ? {} : reportSecrets(workspace, saved));
 }
 
 function distinct(hook: Hook, projects: Project[]): Workspace[] {

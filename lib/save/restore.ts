@@ -3,7 +3,7 @@ import { diffTrees } from '../git/trees.ts';
 import { Problem } from '../system/errors.ts';
 import { capture } from './capture.ts';
 import { checkOut } from './check-out.ts';
-import { listSnapshots, shortId, type Snapshot } from './snapshots.ts';
+import { listSnapshots, shortCommit, type Snapshot } from './snapshots.ts';
 import type { Worktree } from './worktree.ts';
 
 /** By the start of its id, or by its ref. */
@@ -20,7 +20,7 @@ export async function findSnapshot(worktree: Worktree, name: string): Promise<Sn
 export async function restore(worktree: Worktree, { tree, commit }: Snapshot, paths: string[]) {
   for (const path of paths) {
     const isThere = await worktree.maybe(['rev-parse', '-q', '--verify', `${tree}:${path === '.' ? '' : path}`]);
-    if (!isThere) throw new Problem(`Snapshot ${shortId(commit)} has no ${path}. Nothing was changed.`);
+    if (!isThere) throw new Problem(`Snapshot ${shortCommit(commit)} has no ${path}. Nothing was changed.`);
   }
   const captured = await capture(worktree);
   const wanted = (await diffTrees(worktree, captured.tree, tree, paths)).map(({ after }) => after);
@@ -28,7 +28,7 @@ export async function restore(worktree: Worktree, { tree, commit }: Snapshot, pa
     worktree,
     captured,
     await worktree.treeWith(captured.tree, wanted),
-    `restoring ${shortId(commit)}`,
+    `restoring ${shortCommit(commit)}`,
   );
   return done && { snapshot: done.snapshot, files: done.changes.map(({ path }) => readable(path)) };
 }

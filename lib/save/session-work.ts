@@ -1,10 +1,10 @@
 import { hasObjects, mergeTrees } from '../git/trees.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { allSessions } from '../session/life.ts';
+import { shortId } from '../session/short-id.ts';
 import { Problem } from '../system/errors.ts';
 import type { Places } from '../system/system.ts';
 import { listSome } from '../text/shape.ts';
-import { shortId } from './snapshots.ts';
 import { stepsOf, type Step } from './steps.ts';
 import type { Worktree } from './worktree.ts';
 

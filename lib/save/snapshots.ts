@@ -17,6 +17,7 @@ export interface Snapshot {
   at: number;
   subject: string;
   session?: string;
+  verified?: string;
 }
 
 interface Shot {
@@ -35,7 +36,8 @@ export async function takeSnapshot(
 ): Promise<string> {
   const [id, recent] = await Promise.all([treeOf(git, tree), listSnapshots(git, SNAPSHOTS, 5)]);
   const twin = recent.find((shot) => shot.tree === id && shot.parent === parent && git.system.now() - shot.at < DAY);
-  if (twin) return twin.commit;
+  const addsResult = verified !== undefined && verified !== 'not run' && verified !== twin?.verified;
+  if (twin && !addsResult) return twin.commit;
   const lead = changes.length > 0 ? `${label}: ` : label;
   const commit = await commitPrivately(
     git,
@@ -43,7 +45,9 @@ export async function takeSnapshot(
     parent,
     messageFor(lead, changes, { [SESSION_TRAILER]: session, [VERIFIED_TRAILER]: verified }),
   );
-  await keep(git, SNAPSHOTS, commit);
+  // The one taken before the checks has not been named to anyone, so it can make way.
+  if (twin && twin.session === session && !twin.verified) await git.bytes(['update-ref', twin.ref, commit]);
+  else await keep(git, SNAPSHOTS, commit);
   return commit;
 }
 
@@ -72,16 +76,17 @@ export async function listSnapshots(git: Git, under = SNAPSHOTS, most = 0): Prom
         at: Number(seconds) * SECOND,
         subject: subjectOf(message),
         session,
+        verified: trailerOf(message, VERIFIED_TRAILER),
       };
     });
 }
 
-export function shortId(commit: string): string {
+export function shortCommit(commit: string): string {
   return commit.slice(0, 8);
 }
 
 // Each ref has a name of its own, so a lock that a killed git left is never in the way.
 async function keep(git: Git, under: string, commit: string): Promise<void> {
   const stamp = new Date(git.system.now()).toISOString().replace(/[-:.Z]/g, '');
-  await git.bytes(['update-ref', `${under}/${stamp}-${shortId(commit)}`, commit]);
+  await git.bytes(['update-ref', `${under}/${stamp}-${shortCommit(commit)}`, commit]);
 }

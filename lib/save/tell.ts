@@ -1,30 +1,28 @@
 import type { Note } from '../journal/entry.ts';
 import type { Workspace } from '../project/workspace.ts';
 import type { Outcome } from '../session/outcome.ts';
+import type { Session } from '../session/session.ts';
 import { withTilde } from '../system/paths.ts';
 import { joinLines, listSome, oneLine } from '../text/shape.ts';
 import { count } from '../text/units.ts';
 import type { Held } from './hold-back.ts';
 import type { Saved } from './save.ts';
-import { shortId } from './snapshots.ts';
+import { shortCommit } from './snapshots.ts';
 import type { Stored } from './store.ts';
+import { whyUnsavable } from './worktree.ts';
 
 const MOST_LINES = 6;
 const MOST_NOTES = 50;
 
-/** Journals a save, and tells the person what is out of the ordinary. `isFirst` keeps that to once. */
-export function tell(
-  workspace: Workspace,
-  saved: Saved,
-  isFirst: (subject: string) => boolean,
-  elsewhere = false,
-): Outcome {
+/** Journals a save, and tells the person what is out of the ordinary. Each thing is told once. */
+export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'isFirst'>, elsewhere = false): Outcome {
   const { stored, verified, cleared } = saved;
   const { dir } = workspace.project;
   const where = elsewhere ? ` in ${withTilde(dir, workspace.places)}` : '';
-  const held = saved.held.filter(({ name }, index) => isFirst(`held ${dir}/${index < MOST_NOTES ? name : ''}`));
+  const held = saved.held.filter(({ name }, index) => told.isFirst(`held ${dir}/${index < MOST_NOTES ? name : ''}`));
   const obstacle = stored?.obstacle;
-  const isNews = obstacle && obstacle.kind !== 'expected' && isFirst(`snapshot ${dir} ${obstacle.cause.split(':')[0]}`);
+  const isNews =
+    obstacle && obstacle.kind !== 'expected' && told.isFirst(`snapshot ${dir} ${obstacle.cause.split(':')[0]}`);
 
   const notes: Note[] = [
     ...cleared.map((detail): Note => ({ kind: 'told', step: 'save', detail })),
@@ -41,9 +39,17 @@ export function tell(
   return { person: joinLines(lines.map((line) => line && `belay${where}: ${line}`)), notes };
 }
 
+/** Says once why a worktree cannot be saved. */
+export function skipSaving(session: Session, workspace: Workspace): Outcome | undefined {
+  const detail = whyUnsavable(workspace);
+  if (!detail) return undefined;
+  const isNews = workspace.config.commit.mode !== 'off' && session.isFirst(detail);
+  return isNews ? { person: `belay: ${detail}`, notes: [{ kind: 'skipped', step: 'save', detail }] } : {};
+}
+
 export function describeStored({ kind, commit, files, branch, obstacle }: Stored): string {
-  if (kind === 'committed') return `Committed ${count(files, 'file')} on ${branch} as ${shortId(commit)}.`;
-  return `Not committed, because ${obstacle?.cause.replace(/\.$/, '')}. The work is safe in snapshot ${shortId(commit)} (belay snapshots).`;
+  if (kind === 'committed') return `Committed ${count(files, 'file')} on ${branch} as ${shortCommit(commit)}.`;
+  return `Not committed, because ${obstacle?.cause.replace(/\.$/, '')}. The work is safe in snapshot ${shortCommit(commit)} (belay snapshots).`;
 }
 
 export function describeHeld(held: Held[], mostLines = MOST_LINES): string {
@@ -61,7 +67,7 @@ export function reportSecrets({ config }: Workspace, { newSecrets }: Saved): Out
   const lines = newSecrets.slice(0, MOST_LINES).map(({ name, reason }) => `  ${oneLine(name, 100)}: ${reason}`);
   return {
     block: joinLines([
-      'belay kept these files out of git:',
+      'belay found secrets in what you wrote, and will not commit them:',
       ...lines,
       'Read the value from the environment or a git-ignored file instead. If it is no real secret, say so and stop.',
     ]),

@@ -1,83 +1,95 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { readable } from '../git/raw-path.ts';
-import { ABSENT, diffTrees, isRegularFile, readBlobs } from '../git/trees.ts';
+import { diffTrees, isRegularFile, readBlobs, type Change } from '../git/trees.ts';
+import { combine, type Outcome } from '../session/outcome.ts';
 import type { Hook } from '../session/session.ts';
+import { filesWritten } from '../session/turn.ts';
 import { capture, type Capture } from './capture.ts';
 import { contentIn } from './content.ts';
 import { earlierTree } from './plan.ts';
-import { isUntouched, save, usableTurn, type Saved } from './save.ts';
+import { isUntouched, save, usableTurn } from './save.ts';
 import { stepsOf } from './steps.ts';
 import { snapshotOf, type Occasion } from './store.ts';
+import { reportSecrets, skipSaving, tell } from './tell.ts';
 import { readTurn } from './turns.ts';
-import { Worktree } from './worktree.ts';
+import { whyUnsavable, Worktree } from './worktree.ts';
 
 /** The turn's work in the session's own worktree, as the steps of a Stop need it. It is captured once for them all. */
-export class TurnWork {
-  readonly #hook: Hook;
-  readonly #worktree: Worktree;
-  #capture?: Promise<Capture>;
-
-  constructor(hook: Hook) {
-    this.#hook = hook;
-    this.#worktree = new Worktree(hook);
-  }
-
+export interface TurnWork extends Disposable {
   /** Call this after anything that may have changed files. */
-  refresh(): void {
-    this.#capture = undefined;
-  }
-
-  async changed(): Promise<boolean> {
-    return !isUntouched(await this.#current(), readTurn(this.#hook, this.#hook.session.id));
-  }
-
-  async sessionChanged(): Promise<boolean> {
-    return (await this.changed()) || stepsOf(this.#hook.session).some(({ dir }) => dir === this.#hook.project.dir);
-  }
-
+  refresh: () => void;
+  changed: () => Promise<boolean>;
+  sessionChanged: () => Promise<boolean>;
   /** The uncommitted files that only this session has changed, each with its text before that. */
-  async ownFiles(): Promise<{ path: string; original: () => Promise<string | null> }[]> {
-    const [worktree, captured] = [this.#worktree, await this.#current()];
-    if (!(await this.changed())) return [];
-    const turn = await usableTurn(worktree, this.#hook.session.id, captured);
-    const earlier = await diffTrees(worktree, captured.base, await earlierTree(worktree, captured, turn));
-    const theirs = new Set(earlier.map(({ path }) => path));
-    const own = captured.changes.filter(({ path, after }) => isRegularFile(after) && !theirs.has(path));
-    const edited = own.filter(({ before }) => isRegularFile(before));
-    let originals: Promise<Map<string, Buffer | undefined>> | undefined;
-    const readOriginals = async () => {
-      const blobs = await readBlobs(
-        worktree,
-        edited.map(({ before }) => before.id),
-      );
-      return new Map(edited.map(({ path }, index) => [path, blobs[index]]));
-    };
-    return own.map(({ path, before }) => ({
-      path: join(worktree.repo.root, readable(path)),
-      original: async () =>
-        before.mode === ABSENT ? null : ((await (originals ??= readOriginals())).get(path)?.toString() ?? null),
-    }));
-  }
+  ownFiles: () => Promise<{ path: string; original: () => Promise<string | null> }[]>;
+  content: () => Promise<string>;
+  snapshot: () => Promise<void>;
+  save: (occasion: Occasion) => Promise<Outcome>;
+}
 
-  async content(): Promise<string> {
-    return contentIn(this.#worktree, await this.#current());
-  }
+export function openTurnWork(hook: Hook): TurnWork {
+  return whyUnsavable(hook) ? outsideGit(hook) : inGit(hook, new Worktree(hook));
+}
 
-  async snapshot(): Promise<void> {
-    const captured = await this.#current();
-    if (captured.changes.length === 0 || this.#hook.config.commit.mode === 'off') return;
-    await snapshotOf(this.#worktree, captured, { session: this.#hook.session.id });
-  }
+function inGit(hook: Hook, worktree: Worktree): TurnWork {
+  const { session } = hook;
+  let captured: Promise<Capture> | undefined;
+  const current = () => (captured ??= capture(worktree));
+  const changed = async () => !isUntouched(await current(), readTurn(hook, session.id));
+  return {
+    refresh: () => (captured = undefined),
+    changed,
+    sessionChanged: async () => (await changed()) || stepsOf(session).some(({ dir }) => dir === hook.project.dir),
+    ownFiles: async () =>
+      (await changed()) ? withOriginals(worktree, await ownChanges(worktree, session.id, await current())) : [],
+    content: async () => contentIn(worktree, await current()),
+    async snapshot() {
+      const now = await current();
+      if (now.changes.length > 0 && hook.config.commit.mode !== 'off')
+        await snapshotOf(worktree, now, { session: session.id });
+    },
+    async save(occasion) {
+      // If an earlier step could not capture the tree, saving tries again and reports why not.
+      const saved = await save(worktree, occasion, await current().catch(() => undefined));
+      return combine(tell(hook, saved, session), reportSecrets(hook, saved));
+    },
+    [Symbol.dispose]: () => worktree[Symbol.dispose](),
+  };
+}
 
-  async save(occasion: Occasion): Promise<Saved> {
-    return save(this.#worktree, occasion, await this.#current().catch(() => undefined));
-  }
+/** Without git, only the agent's own tools show a change, and no content can be known again. The checks still run. */
+function outsideGit(hook: Hook): TurnWork {
+  const changed = async () => filesWritten(hook.session).size > 0;
+  return {
+    refresh() {},
+    changed,
+    sessionChanged: changed,
+    ownFiles: async () => [],
+    content: async () => randomUUID(),
+    async snapshot() {},
+    save: async ({ verified }) =>
+      combine(
+        skipSaving(hook.session, hook) ?? {},
+        tell(hook, { verified, held: [], newSecrets: [], cleared: [] }, hook.session),
+      ),
+    [Symbol.dispose]() {},
+  };
+}
 
-  #current(): Promise<Capture> {
-    return (this.#capture ??= capture(this.#worktree));
-  }
+async function ownChanges(worktree: Worktree, session: string, captured: Capture): Promise<Change[]> {
+  const earlier = await earlierTree(worktree, captured, await usableTurn(worktree, session, captured));
+  const theirs = new Set((await diffTrees(worktree, captured.base, earlier)).map(({ path }) => path));
+  return captured.changes.filter(({ path, after }) => isRegularFile(after) && !theirs.has(path));
+}
 
-  [Symbol.dispose](): void {
-    this.#worktree[Symbol.dispose]();
-  }
+/** The originals are read together, when the first is asked for. */
+function withOriginals(worktree: Worktree, changes: Change[]) {
+  const ids = changes.flatMap(({ before }) => (isRegularFile(before) ? before.id : []));
+  let originals: Promise<Map<string, Buffer | undefined>> | undefined;
+  const readAll = async () => new Map((await readBlobs(worktree, ids)).map((blob, index) => [ids[index] ?? '', blob]));
+  return changes.map(({ path, before }) => ({
+    path: join(worktree.repo.root, readable(path)),
+    original: async () => (isRegularFile(before) ? String((await (originals ??= readAll())).get(before.id)) : null),
+  }));
 }

@@ -48,16 +48,14 @@ export function readTurn(workspace: Workspace, session: string): Turn | undefine
   return readRecord<Turn>(turnFile(workspace, session));
 }
 
-export function writeTurn(
-  workspace: Workspace,
-  session: string,
-  captured: Capture,
-  state: Pick<Turn, 'open' | 'earlier' | 'started'>,
-): void {
+export function writeTurn(workspace: Workspace, session: string, captured: Capture, state: Partial<Turn> = {}): void {
+  const { open = false, earlier = captured.tree, started = workspace.now() } = state;
   const { base, branch, tree } = captured;
   const secrets = heldItems(captured).flatMap(({ name, hasSecret }) => (hasSecret ? name : []));
   const turn: Turn = {
-    ...state,
+    open,
+    earlier,
+    started,
     session,
     dir: workspace.project.dir,
     client: clientProcess(workspace.env),

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { operationInProgress } from '../git/operation.ts';
 import { readable } from '../git/raw-path.ts';
+import { shortId } from '../session/short-id.ts';
 import { Problem } from '../system/errors.ts';
 import { listSome } from '../text/shape.ts';
 import { capture } from './capture.ts';
 import { checkOut } from './check-out.ts';
 import { save } from './save.ts';
 import { assertKept, takeBack } from './session-work.ts';
-import { shortId } from './snapshots.ts';
 import type { Step } from './steps.ts';
 import { forgetTurn, writeTurn } from './turns.ts';
 import type { Worktree } from './worktree.ts';
@@ -37,7 +37,7 @@ export async function undo(worktree: Worktree, id: string, steps: Step[]) {
   if (!done) return undefined;
 
   const session = randomUUID();
-  writeTurn(workspace, session, captured, { open: false, earlier: captured.tree, started: workspace.now() });
+  writeTurn(workspace, session, captured);
   const { stored } = await save(worktree, { session, label: `undo ${shortId(id)}: ` });
   forgetTurn(workspace, session);
   return { session, changes: done.changes, stored };

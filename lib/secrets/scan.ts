@@ -1,3 +1,4 @@
+import type { EnvSecret } from './dotenv.ts';
 import { presetFindings } from './preset.ts';
 
 export interface Secret {
@@ -38,13 +39,22 @@ const NOT_REAL = [
   /:\/\/[^@]*@(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w-]+|[\w.-]*\bexample\.(?:com|org|net)|[\w.-]+\.(?:test|invalid|example|localhost))(?![\w.-])/,
 ];
 
-/** The one scanner behind the guard, hold-backs and the journal. `path` lets rules know formats such as .npmrc. */
-export function findSecrets(text: string, path = ''): Secret[] {
-  let [line, counted] = [1, 0];
-  return findings(text, path).map(({ kind, start, end }) => {
-    for (; counted < start; counted++) if (text[counted] === '\n') line++;
-    return { kind, value: text.slice(start, end), line };
+/**
+ * The one scanner behind the guard, hold-backs and the journal. `path` lets rules know formats such as .npmrc, and
+ * `known` are values that are secret whatever they look like.
+ */
+export function findSecrets(text: string, path = '', known: EnvSecret[] = []): Secret[] {
+  const copied = known.flatMap(({ name, value }) => {
+    const start = text.indexOf(value);
+    return start < 0 ? [] : { kind: `the value of ${name} from .env`, start, end: start + value.length };
   });
+  let [line, counted] = [1, 0];
+  return [...findings(text, path), ...copied]
+    .sort((a, b) => a.start - b.start)
+    .map(({ kind, start, end }) => {
+      for (; counted < start; counted++) if (text[counted] === '\n') line++;
+      return { kind, value: text.slice(start, end), line };
+    });
 }
 
 export const REDACTED = '[redacted]';

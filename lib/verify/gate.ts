@@ -21,13 +21,13 @@ export interface Work {
   lintFindings?: string;
   /** Makes the work safe. Call it before a check runs. */
   snapshot: () => Promise<void>;
+  /** Call it once a check has run, which may have changed files. */
+  refresh: () => void;
 }
 
 export interface Gated {
   outcome: Outcome;
   result: GateVerdict['result'];
-  /** Whether any command ran, and so may have changed files. */
-  ran: boolean;
 }
 
 interface Checked {
@@ -41,7 +41,7 @@ interface Checked {
 export async function runGate(event: Events['Stop'], hook: Hook, work: Work): Promise<Gated> {
   const hasCommands = hook.config.verify.run.length > 0;
   if (!work.sessionChanged || (!hasCommands && !work.lintFindings)) {
-    return { outcome: {}, result: 'not run', ran: false };
+    return { outcome: {}, result: 'not run' };
   }
   const pause = pauseOf(event);
   const attended = isAttended(hook.env);
@@ -59,7 +59,7 @@ export async function runGate(event: Events['Stop'], hook: Hook, work: Work): Pr
     return {};
   });
   const outcome = combine(checked.outcome ?? {}, tell(verdict, failures, memory.blocks), stored);
-  return { outcome, result: verdict.result, ran: checked.ran };
+  return { outcome, result: verdict.result };
 }
 
 async function check(hook: Hook, work: Work, { lastGivenUp }: Memory): Promise<Checked> {
@@ -70,5 +70,11 @@ async function check(hook: Hook, work: Work, { lastGivenUp }: Memory): Promise<C
   // Saving has another try after the checks, so a failure here need not leave the work unverified.
   const outcome = await attempt('snapshot', () => work.snapshot().then(() => ({})));
   const log = join(hook.session.folder, 'verify.log');
-  return { failure: await runChecks(hook, { log, before, content: work.content }), mark, ran: true, outcome };
+  const content = () => {
+    work.refresh();
+    return work.content();
+  };
+  const failure = await runChecks(hook, { log, before, content });
+  if (failure) work.refresh();
+  return { failure, mark, ran: true, outcome };
 }

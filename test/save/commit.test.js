@@ -171,6 +171,22 @@ test('a project without git says so once', async () => {
   expect((await session.turn({ b: 'b' })).person).toBeUndefined();
 });
 
+test('without git the checks still run', async () => {
+  const { box } = setUp();
+  mkdirSync(box.path('plain'));
+  const session = box.at(box.path('plain')).configure('verify.run = ["false"]').session();
+  await session.write('a.txt', 'a');
+  expect((await session.stop()).block).toContain('`false` failed');
+});
+
+test('in snapshot mode, the one snapshot of a turn records how the checks went', async () => {
+  const { project, session } = setUp({ config: 'commit.mode = "snapshot"\nverify.run = ["true"]' });
+  await session.turn({ 'a.txt': 'a' });
+  expect(snapshots(project).map((id) => project.git('show', '-s', id))).toEqual([
+    expect.stringContaining('Belay-Verified: passed'),
+  ]);
+});
+
 test('a write that fails, as on a full disk, is visible and damages nothing', async () => {
   const { box, project, session } = setUp();
   await session.prompt();

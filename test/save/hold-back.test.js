@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { changedIn, filesIn, reachable, setUp, snapshots } from '../support/repo.js';
 import { BOTH_WAYS } from '../support/sandbox.js';
-import { githubToken, privateKey } from '../support/secrets.js';
+import { githubToken, noise, privateKey } from '../support/secrets.js';
 
 const LIMIT = 'commit.max_file_mb = 0.01';
 const LARGE = 'x'.repeat(20_000);
@@ -109,4 +109,15 @@ test('an embedded repository is held, even if staged; a dirty submodule is repor
   expect(changedIn(project)).toEqual(['a.txt']);
   expect(person).toMatch(/staged, empty\/: a repository of its own[^]*sub: a submodule with uncommitted changes/);
   expect(person).not.toContain('worktrees');
+});
+
+test('the agent hears at Stop of a value from .env that it wrote, and of a secret that it committed itself', async () => {
+  const { project, session } = setUp({ files: { '.gitignore': '.env' } });
+  project.write({ '.env': `DB_PASSWORD=${noise(16)}` });
+  await session.prompt();
+  project.commit('By the agent', { 'committed.txt': githubToken() });
+  project.write({ 'copied.txt': noise(16) });
+  const { block } = await session.stop();
+  expect(block).toMatch(/copied.txt: .*the value of DB_PASSWORD from .env[^]*committed.txt: .*not belay's/);
+  expect(project.git('status', '--porcelain')).toBe('?? copied.txt');
 });

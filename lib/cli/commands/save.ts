@@ -1,6 +1,6 @@
 import { writeEntry } from '../../journal/journal.ts';
 import { save as saveNow } from '../../save/save.ts';
-import { shortId } from '../../save/snapshots.ts';
+import { shortCommit } from '../../save/snapshots.ts';
 import { squash as squashCommits } from '../../save/squash.ts';
 import { describeHeld, describeStored, tell } from '../../save/tell.ts';
 import { forgetTurn } from '../../save/turns.ts';
@@ -23,7 +23,7 @@ export const save: Command = {
     using worktree = new Worktree(workspace);
     const saved = await saveNow(worktree, { session: BY_HAND, whole: true });
     forgetTurn(workspace, BY_HAND);
-    const { notes = [] } = tell(workspace, saved, () => true);
+    const { notes = [] } = tell(workspace, saved, { isFirst: () => true });
     writeEntry(cli.places, {
       at: cli.now(),
       event: 'save',
@@ -54,7 +54,7 @@ export const squash: Command<{ message?: string }> = {
     if (!message?.trim()) throw new UsageError('Give the new commit a message: belay squash -m "Add the cart page"');
     using worktree = new Worktree(workspaceHere(cli));
     const done = await squashCommits(worktree, message);
-    const text = `Folded ${count(done.folded, 'auto-commit')} on ${done.branch} into ${shortId(done.commit)}.\nTo go back: git reset --soft ${shortId(done.previous)}`;
+    const text = `Folded ${count(done.folded, 'auto-commit')} on ${done.branch} into ${shortCommit(done.commit)}.\nTo go back: git reset --soft ${shortCommit(done.previous)}`;
     return { text, data: done };
   },
 };

@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path';
 import { findSnapshot, restore as restoreSnapshot } from '../../save/restore.ts';
-import { listSnapshots, shortId } from '../../save/snapshots.ts';
+import { listSnapshots, shortCommit } from '../../save/snapshots.ts';
 import { Worktree } from '../../save/worktree.ts';
 import { listSome, oneLine } from '../../text/shape.ts';
 import { dateOf, timeOf } from '../../text/units.ts';
@@ -14,13 +14,13 @@ export const snapshots: Command = {
     using worktree = new Worktree(workspaceHere(cli));
     const all = await listSnapshots(worktree);
     const lines = all.map(({ commit, at, subject }) =>
-      oneLine(`${shortId(commit)} ${dateOf(at)} ${timeOf(at)} ${subject}`, 80),
+      oneLine(`${shortCommit(commit)} ${dateOf(at)} ${timeOf(at)} ${subject}`, 80),
     );
     const text =
       all.length > 0
         ? [...lines, '', 'See one: git show ID    Bring it back: belay restore ID [PATH...]'].join('\n')
         : 'No snapshots.';
-    return { text, data: all.map((snapshot) => ({ id: shortId(snapshot.commit), ...snapshot })) };
+    return { text, data: all.map((snapshot) => ({ id: shortCommit(snapshot.commit), ...snapshot })) };
   },
 };
 
@@ -34,7 +34,7 @@ export const restore: Command = {
     const inRepo = paths.map((path) => relative(worktree.repo.root, resolve(cli.cwd, path)) || '.');
     const done = await restoreSnapshot(worktree, snapshot, inRepo);
     const text = done
-      ? `Restored ${listSome(done.files, 5)}. Nothing was committed.\nTo go back: belay restore ${shortId(done.snapshot)}`
+      ? `Restored ${listSome(done.files, 5)}. Nothing was committed.\nTo go back: belay restore ${shortCommit(done.snapshot)}`
       : 'The files already are as that snapshot has them.';
     return { text, data: { restored: snapshot.commit, files: done?.files ?? [], before: done?.snapshot ?? null } };
   },

@@ -5,7 +5,7 @@ import { CONFIG_FILES, readApproved } from '../../project/registry.ts';
 import { awaitingTrust, openWorkspace, type Workspace } from '../../project/workspace.ts';
 import { capture, heldItems } from '../../save/capture.ts';
 import { alarmOf, readHealth, type Health } from '../../save/health.ts';
-import { shortId } from '../../save/snapshots.ts';
+import { shortCommit } from '../../save/snapshots.ts';
 import { describeHeld } from '../../save/tell.ts';
 import { whyUnsavable, Worktree } from '../../save/worktree.ts';
 import { isFile } from '../../system/files.ts';
@@ -87,7 +87,7 @@ function describeFeatures({ guard, format, commit, verify, remind, research }: C
 
 function describeSave(save: Health['lastSave'], now: number): string {
   if (!save) return 'none yet';
-  const what = `${save.kind === 'committed' ? 'commit' : 'snapshot'} ${shortId(save.commit)}, ${durationOf(now - save.at)} ago`;
+  const what = `${save.kind === 'committed' ? 'commit' : 'snapshot'} ${shortCommit(save.commit)}, ${durationOf(now - save.at)} ago`;
   return save.cause ? `${what}, because ${save.cause}` : what;
 }
 
