@@ -7,7 +7,7 @@ import { lstatOf } from '../system/files.ts';
 import { upwards } from '../system/paths.ts';
 import { listSome } from '../text/shape.ts';
 import type { Capture } from './capture.ts';
-import { snapshotOf } from './store.ts';
+import { takeSnapshot } from './snapshots.ts';
 import type { Worktree } from './worktree.ts';
 
 /**
@@ -25,7 +25,7 @@ export async function checkOut(worktree: Worktree, captured: Capture, target: st
       `That would overwrite ${names}, which no snapshot can hold (ignored or held back). Nothing was changed. Move it away, then try again.`,
     );
   }
-  const snapshot = await snapshotOf(worktree, captured, { label: `before ${occasion}` });
+  const snapshot = await takeSnapshot(worktree, { ...captured, parent: captured.head, label: `before ${occasion}` });
   const { index } = captured;
   await worktree.attempt(['update-index', '-q', '--refresh'], { index });
   await worktree.bytes(['read-tree', '-m', '-u', '--no-recurse-submodules', captured.tree, target], { index });

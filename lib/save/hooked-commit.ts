@@ -6,11 +6,16 @@ import type { RunResult } from '../system/run.ts';
 import { oneLine } from '../text/shape.ts';
 import { count, SECOND } from '../text/units.ts';
 import { capture, type Capture } from './capture.ts';
+import { carry } from './carry.ts';
+import { checkOut } from './check-out.ts';
 import type { CommitPolicy } from './commit-policy.ts';
 import { asOurs, moveBranch } from './move-branch.ts';
 import { Obstructed, Outdated, refusal } from './obstacle.ts';
 import type { Planned } from './plan.ts';
 import type { Worktree } from './worktree.ts';
+
+/** lint-staged's list of tasks, which would crowd out the error. */
+const PROGRESS = /^\[(STARTED|COMPLETED|FAILED|SKIPPED)\]/;
 
 /**
  * Makes the commits with the real `git commit`, each from a temporary index, so that hooks and signing apply. It is
@@ -39,13 +44,23 @@ export async function commitThroughHooks(worktree: Worktree, captured: Capture, 
       continue;
     }
 
-    const result = await runCommit(worktree, index, planned.message(changes), policy, deadline);
+    let result: RunResult | undefined;
+    try {
+      result = await runCommit(worktree, index, planned.message(changes), policy, deadline);
+    } finally {
+      if (result?.exitCode === undefined && tree !== current.tree) await putBackUnstaged(worktree, tree, current.tree);
+    }
     const [parent, before] = [tip, current];
     tip = await headNow();
     // A post-commit hook that fails or hangs has not stopped the commit.
     const committed = tip !== parent && isAutoCommit(await worktree.text(['cat-file', 'commit', 'HEAD']));
     if (committed) pending = pending.slice(1);
     if (pending.length > 0) current = await capture(worktree);
+    // The earlier changes may be broken on their own, and the turn's work be what mends them.
+    if (tip === parent && !result.timedOut && planned.instead) {
+      pending = [planned.instead];
+      continue;
+    }
     // Many hooks fail once, after they have fixed the files.
     const fixedFiles = () => diffTrees(worktree, before.tree, current.tree).then((fixes) => fixes.length > 0);
     if (committed || (tip === parent && !result.timedOut && retries-- > 0 && (await fixedFiles()))) continue;
@@ -71,6 +86,13 @@ function runCommit(worktree: Worktree, index: string, message: string, policy: C
   );
 }
 
+/** lint-staged and pre-commit take unstaged changes out of the files while they run, and leave them out if cut short. */
+async function putBackUnstaged(worktree: Worktree, staged: string, working: string): Promise<void> {
+  using cleaner = worktree.uncancellable();
+  const left = await capture(cleaner);
+  await checkOut(cleaner, left, await carry(cleaner, staged, working, left.tree), 'mending what a commit hook left');
+}
+
 /** A hook that runs `git add -A` would carry in what was held back. */
 async function refuseHeldPaths(worktree: Worktree, { held, base, head, branch }: Capture, tip = base): Promise<void> {
   const slipped = held.size > 0 && (await diffTrees(worktree, base, tip)).find(({ path }) => held.has(path));
@@ -93,7 +115,7 @@ function whyRefused(
   if (timedOut) return new Obstructed('lasting', `${step} took more than ${limit} (commit.timeout_seconds)`);
   const lines = stripVTControlCharacters(`${stdout.toString()}\n${stderr}`)
     .split('\n')
-    .filter((line) => line.trim());
+    .filter((line) => line.trim() && !PROGRESS.test(line));
   const telling = lines.filter((line) => /error|fail|fatal|✖|unknown/i.test(line));
   return refusal(
     `${step} failed: ${oneLine(redact((telling.length > 0 ? telling : lines).slice(0, 3).join(' | ')), 240) || 'it printed nothing'}`,

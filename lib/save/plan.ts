@@ -11,6 +11,8 @@ export interface Planned {
   tree: string;
   changes: Change[];
   message: (changes: Change[]) => string;
+  /** One commit for the whole series, should the repository's hooks refuse this one. */
+  instead?: Planned;
 }
 
 export interface Authorship {
@@ -53,8 +55,13 @@ export async function planCommits(
   const [before, after] = await Promise.all([diffTrees(worktree, base, earlier), diffTrees(worktree, earlier, tree)]);
   const message = (changes: Change[]) =>
     messageFor(`${prefix}before the agent's turn: `, changes, { [BEFORE_TRAILER]: by.session });
+  const instead: Planned = {
+    tree,
+    changes: captured.changes,
+    message: (changes) => messageFor(`${prefix}${by.label ?? ''}with earlier changes: `, changes, trailers),
+  };
   return [
-    { tree: earlier, changes: before, message },
+    { tree: earlier, changes: before, message, instead },
     { ...work, changes: after },
   ];
 }

@@ -74,7 +74,9 @@ async function saveChanges(worktree: Worktree, occasion: Occasion, first: Captur
 
     const after = await stateAfter(worktree, captured, stored);
     const isCommitted = stored?.kind === 'committed';
-    const kept = [captured.base, turn?.base, after.base, stored && captured.tree, isCommitted ? earlier : undefined];
+    // Hooks may have rewritten or refused the commit of the earlier changes.
+    const hasEarlier = isCommitted && !stored.hooksRan;
+    const kept = [captured.base, turn?.base, after.base, stored && captured.tree, hasEarlier ? earlier : undefined];
     const ended = steps.map((step) => (step.to === captured.tree ? { ...step, to: after.tree } : step));
     await recordSteps(worktree, occasion.session, ended, kept);
 

@@ -1,10 +1,11 @@
 import { relative } from 'node:path';
 import { readable } from '../git/raw-path.ts';
-import { diffTrees, mergeTrees, type Change } from '../git/trees.ts';
+import { diffTrees, type Change } from '../git/trees.ts';
 import { Session } from '../session/session.ts';
 import { filesWritten } from '../session/turn.ts';
 import { realPath } from '../system/files.ts';
 import type { Capture } from './capture.ts';
+import { carry } from './carry.ts';
 import { headMoves } from './head-moves.ts';
 import { keepTrees } from './snapshots.ts';
 import { turnsInProject, type Turn } from './turns.ts';
@@ -62,16 +63,6 @@ export async function stepsTaken(worktree: Worktree, captured: Capture, turn: Tu
   }
   if (from !== captured.tree) add(from, captured.tree, captured.branch);
   return steps;
-}
-
-/** `onto` with the move of HEAD applied. Where the two conflict, the move wins. */
-async function carry(worktree: Worktree, from: string, to: string, onto: string): Promise<string> {
-  const { tree, conflicts } = await mergeTrees(worktree, from, to, onto);
-  const changes = conflicts.length > 0 ? await diffTrees(worktree, tree, to) : [];
-  return worktree.treeWith(
-    tree,
-    changes.filter(({ path }) => conflicts.includes(path)).map(({ after }) => after),
-  );
 }
 
 function writtenByOthers({ workspace }: Worktree, turn: Turn): Set<string> {

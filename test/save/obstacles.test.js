@@ -242,6 +242,23 @@ describe("the repository's hooks and signing", () => {
     ]);
   });
 
+  test('earlier changes that a hook refuses on their own go in with the work that mends them', async () => {
+    const { project, session } = setUp();
+    hook(project, '! git show :a.txt | grep broken').write({ 'a.txt': 'broken' });
+    await session.turn({ 'a.txt': 'mended' });
+    expect(subjects(project)).toEqual(['chore: with earlier changes: add a.txt', 'First commit']);
+    project.git('gc', '-q', '--prune=now');
+    project.belay('undo');
+    expect(project.read('a.txt')).toBe('broken');
+  });
+
+  test("a hook that hides unstaged changes and then hangs does not cost the files the agent's work", async () => {
+    const { project, session } = setUp({ config: 'commit.timeout_seconds = 1' });
+    hook(project, 'git checkout -- a.txt; sleep 600').write({ 'a.txt': 'person\n' });
+    expect((await session.turn({ 'a.txt': 'person\nagent\n' })).person).toContain('took more than 1 second');
+    expect(project.read('a.txt')).toBe('person\nagent\n');
+  });
+
   test('a hook that adds everything cannot carry a held file in', async () => {
     const { project, session } = setUp();
     await expectSnapshot(hook(project, 'git add -A').write({ '.env': 'A=1' }), session, 'a commit hook adds .env');
