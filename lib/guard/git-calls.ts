@@ -22,9 +22,10 @@ export function gitCalls({ commands, facts }: Scene): Git[] {
     if (!git) return [];
     const mayBeAlias =
       !isAmong(git.subcommand, BUILT_IN) && /^[a-z][\w-]*$/i.test(git.subcommand) && !command.elsewhere;
-    const alias = mayBeAlias ? aliasOf(facts, git.cwd, git.subcommand) : null;
+    const given = git.settings.find((setting) => setting.startsWith(`alias.${git.subcommand}=`));
+    const alias = mayBeAlias && (given?.replace(/^.*?=/, '').split(' ') ?? aliasOf(facts, git.cwd, git.subcommand));
     const meant = alias && gitCallOf({ ...command, cwd: git.cwd, args: [...alias, ...git.args] });
-    return { ...command, ...(meant ?? git) };
+    return { ...command, ...(meant || git) };
   });
 }
 

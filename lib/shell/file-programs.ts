@@ -2,9 +2,10 @@
 import { tar, unzip, zip, sevenZip, compressor } from './archives.ts';
 import { copier, rsync, remove, gitFiles, makeFolders } from './copies.ts';
 import { curl, wget, cloudCopy } from './downloads.ts';
+import { awk, perl, sed } from './editors.ts';
 import { findActions } from './find.ts';
 import { byName, Options, type Syntax } from './options.ts';
-import { writes, type Effects } from './effect.ts';
+import { fills, writes, type Effects } from './effect.ts';
 import type { Effect, Trace } from './trace.ts';
 import type { Command } from './types.ts';
 
@@ -23,25 +24,17 @@ const edits =
     return isEditing ? writes(options.operands.slice(syntax.from ?? 0)) : [];
   };
 
-/** An editor whose first operand is its script, unless an option gives that. */
-const inPlace =
-  (script: string, syntax: Syntax): Effects =>
-  ({ args }) => {
-    const options = new Options(args, syntax);
-    const isAwk = syntax.attached === undefined;
-    if (isAwk ? !options.values('i include').includes('inplace') : !options.has('i I in-place~')) return [];
-    // BSD sed takes the backup's suffix as a word of its own.
-    const operands = options.operands.filter((operand, at) => at > 0 || !/^(\.\w+)?$/.test(operand));
-    const code = options.has(script) ? options.values(script).join('\n') : (operands.shift() ?? '');
-    const text = /\bs([/#|,@]).{0,4000}?\1(.{0,4000}?)\1/.exec(code)?.[2];
-    return writes(operands, { text, partial: true });
-  };
-
 const attributes: Effects = ({ args }) => {
   // `chmod -w` names a mode, not an option.
   const options = new Options(args.map((arg) => arg.replace(/^-(?=[rwxXst]+$)/, 'a-')));
   const paths = options.operands.slice(options.has('reference') ? 0 : 1);
   return paths.map((path) => ({ kind: 'touch', path, recursive: options.has('R recursive~') }));
+};
+
+/** A program that has no row is taken at its word when it is told where to put its output. */
+const namedOutput: Effects = ({ args, script }) => {
+  const names = `out output outfile outdir out-file out-dir output-file output-dir output-path dest destination${script ? ' o' : ''}`;
+  return writes(new Options(args, { valued: names }).values(names).filter((value) => /^[^=]*[./]/.test(value)));
 };
 
 const effectsNamed = byName<Effects>({
@@ -69,9 +62,9 @@ const effectsNamed = byName<Effects>({
   },
   dd: ({ args }) => writes(args.filter((arg) => arg.startsWith('of=')).map((arg) => arg.slice(3))),
   'truncate fallocate shred': edits({ valued: 's size r reference l length o offset n iterations' }),
-  'sed gsed': inPlace('e f expression file', { valued: 'e f expression file l', attached: 'i I' }),
-  'perl ruby': inPlace('e E', { valued: 'e E', attached: 'i I M m F r', inOrder: true }),
-  'awk gawk': inPlace('f file e source', { valued: 'i include f file e source v F' }),
+  'sed gsed': sed,
+  'perl ruby': perl,
+  'awk gawk mawk': awk,
   'ed ex vi vim nvim nano emacs': edits({ valued: 'c S u cmd', unless: 'R' }),
   'dos2unix unix2dos mac2unix': (command, trace) =>
     edits({ valued: 'c', unless: 'i info O to-stdout', from: command.args.includes('-n') ? -1 : 0 })(command, trace),
@@ -86,7 +79,12 @@ const effectsNamed = byName<Effects>({
   'black isort rustfmt': edits({ unless: 'check check-only diff', valued: 'config exclude l line-length' }),
   'uniq xxd': edits({ from: 1, valued: 'f s w l c g' }),
   split: edits({ from: 1, valued: 'a b C l n t bytes lines number suffix-length' }),
-  'convert magick ffmpeg': ({ args }) => writes(args.slice(1).slice(-1)),
+  'convert magick ffmpeg': ({ args }) =>
+    args[0] === 'identify' || args.at(-2) === '-i' ? [] : writes(args.slice(1).slice(-1)),
+  kaggle: ({ args }) =>
+    args.includes('download') ? new Options(args, { valued: 'p path' }).values('p path').flatMap(fills) : [],
+  gdown: output('O output'),
+  'echo printf grep egrep rg ag': () => [],
   patch: ({ args }) => {
     const options = new Options(args, { valued: 'p i o d input output directory strip' });
     return options.has('dry-run')
@@ -120,5 +118,5 @@ const effectsNamed = byName<Effects>({
 });
 
 export function effectsOf(command: Command, trace: Trace): Effect[] {
-  return command.args.includes('--help') ? [] : (effectsNamed(command.program)?.(command, trace) ?? []);
+  return command.args.includes('--help') ? [] : (effectsNamed(command.program) ?? namedOutput)(command, trace);
 }

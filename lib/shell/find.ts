@@ -1,4 +1,6 @@
 import { isAmong } from './options.ts';
+import { absolute, mayName } from './paths.ts';
+import type { Command } from './types.ts';
 
 /** One thing that `find` does with the paths that it matches. */
 export interface FindAction {
@@ -47,6 +49,17 @@ export function findActions(args: string[]): FindAction[] {
     else tests.push(word);
   }
   return actions.length > 0 ? actions : [{ action: 'print', paths: pathsFor(expression), words: [] }];
+}
+
+/** Whether a `find` is told to leave a path out, by `! -path`, `! -name` or `-prune -o`. */
+export function findSpares({ program, args, cwd }: Command, path: string): boolean {
+  return args.some((test, at) => {
+    if (program !== 'find' || !isAmong(test, '-path -name')) return false;
+    const isLeftOut = isAmong(args[at - 1] ?? '', '! -not') || args.slice(at + 2, at + 4).join(' ') === '-prune -o';
+    const pattern = args[at + 1] ?? '';
+    const anywhere = test === '-name' || pattern.startsWith('*');
+    return isLeftOut && mayName(anywhere ? `/**/${pattern.replace(/^\*\//, '')}` : absolute(pattern, cwd), path, true);
+  });
 }
 
 /** The names that the tests let through. Any name, unless each alternative asks for one. */

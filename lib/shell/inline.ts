@@ -59,7 +59,7 @@ class Reader {
   }
 
   #bindingName(closer: string | undefined): string | undefined {
-    const ahead = this.#tokens.slice(this.#at, this.#at + 4).join(' ');
+    const ahead = this.#tokens.slice(this.#at, this.#at + 5).join(' ');
     const [whole, name] =
       (closer === '}' ? /^(\w+) (?:=|<-|in|of|:)(?= )/ : /^(\w+(?: \. \w+)?) (?:=|<-|in|of)(?= )/).exec(ahead) ?? [];
     if (!whole || !name) return undefined;
@@ -78,9 +78,7 @@ class Reader {
   }
 
   #term(around: Call): string {
-    const token = this.#tokens[this.#at] ?? '';
-    if (/^[)\]}]$/.test(token) && this.#tokens[this.#at - 1]?.match(/^[+/]$/)) return UNKNOWN;
-    this.#at++;
+    const token = this.#tokens[this.#at++] ?? '';
     const closer = Object.hasOwn(CLOSERS, token) ? CLOSERS[token] : undefined;
     let name = /^[\w$]+$/.test(token) ? token : '';
     let value = /^(true|TRUE|T)$/.test(name) ? name : (this.#variables.get(name) ?? this.#literal(token));
@@ -95,8 +93,7 @@ class Reader {
       if (this.#take('.') || this.#take('::')) {
         const member = this.#tokens[this.#at++] ?? '';
         [self, name] = [value, `${name}.${member}`];
-        value =
-          self === UNKNOWN ? self : member === 'parent' ? dirname(self) : member === 'name' ? basename(self) : UNKNOWN;
+        value = this.#variables.get(name) ?? propertyOf(self, member);
       } else if (this.#take('(')) {
         const call = this.readUntil(')', { self, args: [], named: new Map() });
         [value, name, self] =
@@ -138,4 +135,9 @@ class Reader {
     if (isNext) this.#at++;
     return isNext;
   }
+}
+
+function propertyOf(path: string, name: string): string {
+  if (path === UNKNOWN) return path;
+  return name === 'parent' ? dirname(path) : name === 'name' ? basename(path) : UNKNOWN;
 }

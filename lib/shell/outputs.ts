@@ -12,11 +12,11 @@ type Printer = (command: Command, context: Context) => string | undefined;
 const lines = (items: string[]) => items.map((item) => `${item}\n`).join('');
 const operandsOf = (args: string[], valued?: string) => new Options(args, { valued }).operands;
 
-/** Prints some of its input's lines. `own` operands are not files. */
+/** Prints some of its input's lines.  */
 const filter =
-  (valued: string, own = 0): Printer =>
+  (valued: string): Printer =>
   ({ args, stdin }) =>
-    operandsOf(args, valued).length <= own ? stdin : undefined;
+    operandsOf(args, valued).length === 0 ? stdin : undefined;
 
 const printerNamed = byName<Printer>({
   echo: ({ args }) => {
@@ -32,8 +32,7 @@ const printerNamed = byName<Printer>({
   },
   tee: ({ stdin }) => stdin,
   'sort uniq tac head tail shuf': filter('n c k t'),
-  'grep egrep fgrep': (command, context) =>
-    new Options(command.args).has('o c l q') ? undefined : filter('A B C m', 1)(command, context),
+  'grep egrep fgrep': grep,
   pwd: ({ cwd }) => lines([cwd]),
   mktemp,
   dirname: ({ args }) =>
@@ -67,6 +66,14 @@ const printerNamed = byName<Printer>({
 
 export function outputOf(command: Command, context: Context): string {
   return printerNamed(command.program)?.(command, context) ?? UNKNOWN;
+}
+
+function grep({ args, stdin }: Command): string | undefined {
+  const options = new Options(args, { valued: 'A B C m' });
+  const [pattern = '', ...files] = options.operands;
+  if (files.length > 0 || options.has('o c l q')) return undefined;
+  const extension = options.has('v') ? undefined : /^\\?(\.\w+)\$?$/.exec(pattern)?.[1];
+  return extension ? stdin?.replace(/\*$/gm, `*${extension}`) : stdin;
 }
 
 function printf({ args }: Command, { trace }: Context): string {

@@ -2,6 +2,7 @@ import { effectsOf } from './file-programs.ts';
 import { readInline } from './inline.ts';
 import { sourceOf, type Source } from './interpreters.ts';
 import { launcherNamed } from './launchers.ts';
+import { Options } from './options.ts';
 import { outputOf } from './outputs.ts';
 import { absolute } from './paths.ts';
 import { runScript } from './scripts.ts';
@@ -20,12 +21,16 @@ export function runProgram([called = '', ...args]: string[], context: Context): 
   if (wrapped) return runWrapped(wrapped, context);
 
   const command: Command = { program, called, args, cwd: state.cwd, env: exportsOf(state), wrappers, elsewhere, stdin };
+  const source = sourceOf(program, called, args) ?? writtenScript(command, context);
+  if (source?.file !== undefined)
+    command.script = { language: source.language, path: absolute(source.file, state.cwd) };
+  if (program === 'psql')
+    command.stdin = trace.textOf(new Options(args, { valued: 'f file' }).value('f file') ?? '', state.cwd) ?? stdin;
   trace.commands.push(command);
   for (const effect of elsewhere ? [] : effectsOf(command, trace)) trace.record(effect, state.cwd, command);
   for (const launched of launcherNamed(program)?.(command) ?? []) {
     launch(launched, deeper(context, { wrappers: [...wrappers, program], stdin: undefined }));
   }
-  const source = sourceOf(program, called, args) ?? writtenScript(command, context);
   if (source) runSource(source, command, context);
   if (source?.language !== 'shell' && program !== 'xargs') context.out.push(outputOf(command, context));
 }
@@ -53,7 +58,7 @@ function writtenScript({ called, args, cwd }: Command, { trace }: Context): Sour
 function runSource({ language, code, file, args }: Source, command: Command, context: Context): void {
   const { trace, state } = context;
   const inline = code ?? (file === undefined ? command.stdin : undefined);
-  if (file !== undefined) command.script = { language, path: absolute(file, state.cwd) };
+
   if (inline !== undefined) command.code = { language, text: inline };
   const text = file === undefined ? inline : trace.textOf(file, state.cwd);
   const inner = { ...context, stdin: code === undefined && file === undefined ? undefined : context.stdin };

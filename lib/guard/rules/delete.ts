@@ -14,20 +14,23 @@ import { isIgnored } from '../repository.ts';
 /** Tools make these again by themselves, wherever they are. */
 const CACHE =
   /^(__pycache__|\.(pytest|mypy|ruff)_cache|\.(parcel|sass)-cache|\.(eslint|stylelint)cache|\.ipynb_checkpoints|\.hypothesis|\.nyc_output|\.turbo|\.vite|\.DS_Store|\.coverage|.*\.(py[co]|py\[c?od?\]|py\[cod\]|tsbuildinfo))$/;
+/** What is not there yet is judged by its name. */
+const FILE_NAME = /[^/]\.(?!git$|app$|bak$|old$)[a-z]{2,5}$/;
 const DISK = /^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper\/|loop|md|dm-|\uE000)/;
 const SYSTEM_FOLDER = /^(\/private)?\/(bin|boot|etc|lib|lib64|opt|sbin|usr|var|home|Users|System|Library)?$/;
 
 const recursive: Rule = {
   id: 'delete/recursive',
   summary: 'recursive deletes, except of temp folders, tool caches and ignored build output',
-  instead:
-    'Use git rm -r for tracked files, delete single files by name, or move it to $BELAY_SCRATCH. Otherwise ask the person.',
+  instead: 'Use git rm -r for tracked files, and delete others one by one, by name. Otherwise ask the person.',
   check: (scene) =>
     firstFinding(scene.changes, ({ kind, path, recursive: isRecursive }) => {
-      if (kind !== 'delete' || !(isRecursive || path.includes('/**/')) || isExpendable(scene, path)) return undefined;
-      if (isKnown(path)) return `This would delete ${nameOf(scene, path)} recursively.`;
+      if (kind !== 'delete' || !(isRecursive || path.includes('/**/'))) return undefined;
+      const lost = [path, ...movedInto(scene, path)].find((one) => !isExpendable(scene, one));
+      if (lost === undefined) return undefined;
+      if (isKnown(lost)) return `This would delete ${nameOf(scene, lost)} recursively.`;
       return {
-        reason: `This would delete recursively, and the target (${nameOf(scene, path)}) cannot be known beforehand.`,
+        reason: `This would delete recursively, and the target (${nameOf(scene, lost)}) cannot be known beforehand.`,
         instead: 'Write the path out, or set its variable in the same command.',
       };
     }),
@@ -69,6 +72,13 @@ const permissions: Rule = {
 
 export const DELETE_RULES = [recursive, device, permissions];
 
+/** What this same call has moved to where it now deletes. */
+function movedInto({ changes }: Scene, folder: string): string[] {
+  const moves = changes.filter(({ by, from }) => from && by?.program === 'mv');
+  const isMovedOn = (path: string) => moves.some(({ from }) => from === path);
+  return moves.flatMap(({ path, named, from = '' }) => (mayName(folder, path, true) && !isMovedOn(named) ? from : []));
+}
+
 function isExpendable(scene: Scene, path: string): boolean {
   // A cache that a project itself lies in says nothing about the project's files.
   const own = isInside(path, scene.project) ? path.slice(scene.project.length) : path;
@@ -105,9 +115,10 @@ function namesOnlyFiles({ facts }: Scene, path: string): boolean {
   const [folder, rest] = splitPattern(path);
   if (rest.includes('/') || !isKnown(rest) || /^\.?\*$/.test(rest)) return false;
   return facts.ask(`${path} names only files`, () => {
-    if (!isPattern(path)) return ifReadable(path, () => lstatOf(path))?.isDirectory() === false;
-    const matches = [...entriesBelow(folder, 1)].filter(([entry]) => mayName(path, entry));
-    return matches.length > 0 ? matches.every(([, isFolder]) => !isFolder) : /\.\w+$/.test(rest);
+    const areFolders = isPattern(path)
+      ? [...entriesBelow(folder, 1)].flatMap(([entry, isFolder]) => (mayName(path, entry) ? isFolder : []))
+      : [ifReadable(path, () => lstatOf(path))?.isDirectory() ?? []].flat();
+    return areFolders.length > 0 ? !areFolders.includes(true) : FILE_NAME.test(path);
   });
 }
 

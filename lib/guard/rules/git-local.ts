@@ -1,4 +1,5 @@
 // Rules against losing work that only this repository has.
+import { dirname } from 'node:path';
 import { firstFinding, type Rule, type Scene } from '../../policy/rule.ts';
 import { tempFolderOf } from '../../policy/temp.ts';
 import { isAmong, Options } from '../../shell/options.ts';
@@ -131,6 +132,7 @@ function checkoutOverwrites(git: Git, { facts }: Scene): boolean {
   // No ref can have such a name.
   if (isPattern(name) || /^[./]|^:\/$|\/$/.test(name)) return true;
   const path = absolute(name, git.cwd);
-  const mayBeFile = /\.[a-z]{1,5}$(?<!\d\.x)/i.test(name) || (isKnown(path) && kindOf(facts, path) !== null);
+  // A file that was deleted is no longer there, but its folder is.
+  const mayBeFile = kindOf(facts, /\.[a-z]{1,5}$(?<!\d\.x)/i.test(name) ? dirname(path) : path) !== null;
   return mayBeFile && !isRef(facts, git.cwd, name);
 }

@@ -54,6 +54,9 @@ function isSystem({ facts, commands }: Scene, command: Command): boolean {
     return false;
   if (/^[^:]*env[^:/]*\/bin(:|$)/.test(env.PATH ?? '')) return false;
   if (env.VIRTUAL_ENV !== undefined) return env.VIRTUAL_ENV === '';
+  // After `[ -f activate ] && source activate`, the same command is met both with the venv and without.
+  const twins = commands.filter((other) => other.called === called && String(other.args) === String(command.args));
+  if (twins.some((twin) => twin.env.VIRTUAL_ENV)) return false;
   return !facts.ask(`${program} on PATH is in a venv`, (system) => {
     const found = findOnPath(program, system.env);
     return found !== undefined && isFile(join(dirname(found), '../pyvenv.cfg'));

@@ -1,6 +1,7 @@
 import { dirname, join, relative } from 'node:path';
 import { firstFinding, type Rule, type Scene } from '../../policy/rule.ts';
 import { homeOf } from '../../policy/temp.ts';
+import { findSpares } from '../../shell/find.ts';
 import { isPattern, mayName, splitPattern } from '../../shell/paths.ts';
 import { UNKNOWN, type Change } from '../../shell/types.ts';
 import { realPath } from '../../system/files.ts';
@@ -76,9 +77,12 @@ function isHarmless({ kind, by, named }: Change, { folder }: Area): boolean {
 }
 
 /** The read-only path that a change reaches, if any. */
-function hit({ facts, config }: Scene, change: Change, { folder, holds }: Area): string | null {
-  // A name that is not known, given to a command that runs in the folder, is most likely in it.
-  const path = change.path === UNKNOWN && change.by ? `${change.by.cwd}/${UNKNOWN}` : change.path;
+function hit({ facts, config, commands }: Scene, change: Change, { folder, holds }: Area): string | null {
+  // A name that is not known, which a command in the folder removes or edits, is most likely in it.
+  const path =
+    change.path === UNKNOWN && change.by && (change.kind !== 'write' || change.partial)
+      ? `${change.by.cwd}/${UNKNOWN}`
+      : change.path;
   const direct = [change.named, path].find(holds);
   if (direct) return direct;
 
@@ -88,7 +92,8 @@ function hit({ facts, config }: Scene, change: Change, { folder, holds }: Area):
   if (!mayReach || change.path === UNKNOWN) return null;
   return facts.ask(`what ${path} reaches of ${config.guard.readonly.join(', ')} in ${folder}`, () => {
     for (const [entry, isFolder] of entriesBelow(isInside(start, folder) ? start : folder)) {
-      if ((takesAll || !isFolder) && holds(entry) && mayName(path, entry, takesAll)) return entry;
+      const isNamed = (takesAll || !isFolder) && holds(entry) && mayName(path, entry, takesAll);
+      if (isNamed && !(path.includes('**') && commands.some((command) => findSpares(command, entry)))) return entry;
     }
     return null;
   });
