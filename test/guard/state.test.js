@@ -146,7 +146,7 @@ test('a new secret is refused where git would see it, and is never repeated', ()
   const project = fresh().write({ 'old.js': githubToken(1) });
   const verdict = verdictOf(project, edit(project, 'src/index.ts', 'export', ENV_SECRET));
   expect(verdict.reason).toBe(
-    'This would put the value of API_TOKEN from .env into src/index.ts, which git does not ignore.',
+    'This would put a secret (the value of API_TOKEN from .env) into src/index.ts, which git does not ignore.',
   );
   expectRules(project, [
     [write(project, 'a.js', githubToken(1)), 'secrets/write'],

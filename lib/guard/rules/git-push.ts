@@ -12,17 +12,13 @@ export const forcePush: Rule = {
   summary: 'force-pushing or deleting main or master on a remote',
   instead: 'Push to a feature branch and open a pull request. To take a commit back, use git revert.',
   check: (scene) => {
-    const calls = gitCalls(scene);
     const requested = scene.commands.flatMap((command) => {
       const { method, path = '', fields = [] } = githubRequest(command) ?? {};
       return (
         ((method === 'DELETE' || fields.includes('force=true')) && /\/git\/refs\/heads\/(.+)/.exec(path)?.[1]) || []
       );
     });
-    const pushed = calls.flatMap((git, at) =>
-      git.subcommand === 'push' ? overwritten(git, () => currentBranch(scene, git, calls.slice(0, at))) : [],
-    );
-    return firstFinding([...pushed, ...requested], (target) => {
+    return firstFinding([...overwrittenBranches(scene), ...requested], (target) => {
       const isNamed = (branch: string) =>
         matchesWildcard(target, branch) || (target.includes('*') && matchesWildcard(branch, target));
       const branch = scene.config.guard.protected_branches.find(isNamed);
@@ -30,6 +26,24 @@ export const forcePush: Rule = {
     });
   },
 };
+
+/** Follows the checkouts in each repository, since a push with no refspec takes the branch of the moment. */
+function overwrittenBranches(scene: Scene): string[] {
+  const calls = gitCalls(scene);
+  if (!calls.some(({ subcommand }) => subcommand === 'push')) return [];
+  const histories = new Map<string, string[]>();
+  const visited = ({ cwd }: Git) => {
+    const root = (cwd.startsWith('/') && repoRootOf(scene.facts, cwd)) || cwd;
+    const branches = histories.get(root) ?? [branchAt(scene.facts, root) ?? ''];
+    histories.set(root, branches);
+    return branches;
+  };
+  return calls.flatMap((git) => {
+    const next = isAmong(git.subcommand, 'checkout switch branch rebase') ? branchAfter(git) : undefined;
+    if (next !== undefined) visited(git).push(next === '-' ? (visited(git).at(-2) ?? '') : next);
+    return git.subcommand === 'push' ? overwritten(git, () => visited(git).at(-1) ?? '') : [];
+  });
+}
 
 /** The remote branches that a push would force or delete. They may be patterns. */
 function overwritten({ args }: Git, current: () => string): string[] {
@@ -44,24 +58,10 @@ function overwritten({ args }: Git, current: () => string): string[] {
   return refspecs.flatMap((refspec) => {
     if (/^\+?:$/.test(refspec)) return isForced || refspec === '+:' ? '*' : [];
     if (!isForced && !deletes && !/^[+:]/.test(refspec)) return [];
-    const target = refspec
-      .replace(/^\+|^.*:/g, '')
-      .replace(/^.*:/, '')
-      .replace(/^(refs\/)?heads\/|^refs\/(?=\*)/, '');
+    const target = refspec.replace(/^.*:|^\+/, '').replace(/^(refs\/)?heads\/|^refs\/(?=\*)/, '');
     // A name that a substitution gives is nearly always that of the current branch.
     return isAmong(target, 'HEAD @') || (target === UNKNOWN && !deletes) ? current() : target;
   });
-}
-
-/** The branch that is checked out by the time of the push. */
-function currentBranch({ facts }: Scene, push: Git, earlier: Git[]): string {
-  const rootOf = ({ cwd }: Git) => (cwd.startsWith('/') && repoRootOf(facts, cwd)) || cwd;
-  const visited = [branchAt(facts, push.cwd) ?? ''];
-  for (const git of earlier.filter(({ subcommand }) => isAmong(subcommand, 'checkout switch branch rebase'))) {
-    const next = rootOf(git) === rootOf(push) ? branchAfter(git) : undefined;
-    if (next !== undefined) visited.push(next === '-' ? (visited.at(-2) ?? '') : next);
-  }
-  return visited.at(-1) ?? '';
 }
 
 function branchAfter({ subcommand, args }: Git): string | undefined {

@@ -19,25 +19,16 @@ export const secretWrite: Rule = {
       const secret = kind === 'write' && path.startsWith('/') && !path.includes('/.git/') && secretIn(scene, change);
       if (!secret || isIgnored(scene.facts, path) !== false) return undefined;
       const name = nameOf(scene, path);
-      const reason = `This would put ${secret} into ${name}, which git does not ignore.`;
+      const reason = `This would put a secret (${secret}) into ${name}, which git does not ignore.`;
       return isSecretFile(path) ? { reason, instead: `Add ${name} to .gitignore first.` } : reason;
     }),
 };
 
-/** Words for the first secret in `text` that is not in `before`. They never hold its value. */
-export function describeSecret(text: string, path: string, project: string, before: () => string = () => '') {
-  const secrets = [
-    ...findSecrets(text, path).map(({ kind, value }) => ({ value, words: `a secret (${kind})` })),
-    ...envSecrets(project)
-      .filter(({ value }) => text.includes(value))
-      .map(({ name, value }) => ({ value, words: `the value of ${name} from .env` })),
-  ];
-  return secrets.find(({ value }) => !before().includes(value))?.words ?? null;
-}
-
+/** The kind of the first secret that the file does not hold already. */
 function secretIn(scene: Scene, { path, from }: Change): string | null {
   const onDisk = (file: string) => ifReadable(file, () => textOnDisk(file)) ?? '';
-  const describe = (text: string) => describeSecret(text, path, scene.project, () => onDisk(path));
+  const describe = (text: string) =>
+    findSecrets(text, path, envSecrets(scene.project)).find(({ value }) => !onDisk(path).includes(value))?.kind ?? null;
   if (!from || !isSecretFile(from) || isPattern(from)) return askAboutNewText(scene, 'secret', path, describe);
   return scene.facts.ask(`secret that ${from} brings to ${path}`, () => describe(onDisk(from)));
 }
