@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { writeEntry } from '../journal/journal.ts';
 import { openWorkspace, type Workspace } from '../project/workspace.ts';
 import { isRunning, lifeOf } from '../session/life.ts';
@@ -5,9 +6,10 @@ import { combine, type Outcome } from '../session/outcome.ts';
 import { Session, type Hook } from '../session/session.ts';
 import { shortId } from '../session/short-id.ts';
 import { turnRecorded } from '../session/turn.ts';
+import { listFolder, statOf } from '../system/files.ts';
 import { withTilde } from '../system/paths.ts';
 import { joinLines } from '../text/shape.ts';
-import { dayOf, timeOf } from '../text/units.ts';
+import { dayOf, MINUTE, timeOf } from '../text/units.ts';
 import { capture } from './capture.ts';
 import { alarmOf, readHealth, updateHealth } from './health.ts';
 import { otherWorktrees, saveOthers } from './others.ts';
@@ -20,6 +22,8 @@ import { whyUnsavable, Worktree } from './worktree.ts';
 
 /** The client gives these events a minute at most. */
 const HOOK_SECONDS = 20;
+/** The client's usual limit on a shell command, which leaves no trace while it runs. */
+const TOOL_CALL = 2 * MINUTE;
 
 /** Saves a turn that got no Stop. With `ending`, the next session is told how it ended and where its work is. */
 export async function saveCutShort(
@@ -77,13 +81,21 @@ export async function recoverAtStart(hook: Hook): Promise<Outcome> {
 
 async function recover(hook: Hook, workspace: Workspace, { session }: Turn): Promise<string> {
   using worktree = new Worktree(workspace);
-  const saved = await save(worktree, { session, verified: 'not run', unfinished: 'the session was killed' });
+  const diedAt = deathOf(new Session(hook.places, session));
+  const saved = await save(worktree, { session, verified: 'not run', unfinished: 'the session was killed', diedAt });
   const { notes = [] } = tell(workspace, saved, new Session(hook.places, session));
   notes.push({ kind: 'ended', abnormal: true, detail: 'was killed' });
   writeEntry(hook.places, { at: hook.now(), event: 'Recovery', session, project: hook.project.root, ms: 0, notes });
   const where =
     workspace.project.dir === hook.project.dir ? '' : ` in ${withTilde(workspace.project.dir, hook.places)}`;
   return describeEnding(hook, session, `was killed mid-turn${where}`, saved);
+}
+
+/** The latest that a killed session can have written anything. */
+function deathOf(session: Session): number {
+  const records = listFolder(session.folder).map((name) => join(session.folder, name));
+  const signs = [session.folder, ...records, lifeOf(session)?.transcript ?? []].flat();
+  return Math.max(...signs.map((path) => statOf(path)?.mtimeMs ?? 0)) + TOOL_CALL;
 }
 
 function describeEnding({ now }: Hook, session: string, ending: string, { stored }: Saved): string {

@@ -53,6 +53,7 @@ export async function planCommits(
   if (earlier === base) return [{ ...work, changes: captured.changes }];
 
   const [before, after] = await Promise.all([diffTrees(worktree, base, earlier), diffTrees(worktree, earlier, tree)]);
+  if (before.length === 0) return [{ ...work, changes: after }];
   const message = (changes: Change[]) =>
     messageFor(`${prefix}before the agent's turn: `, changes, { [BEFORE_TRAILER]: by.session });
   const instead: Planned = {

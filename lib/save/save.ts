@@ -3,18 +3,23 @@ import type { Verification } from '../journal/entry.ts';
 import { messageOf } from '../system/errors.ts';
 import { chosenObstacle } from './branch-state.ts';
 import { capture, heldItems, type Capture } from './capture.ts';
+import { headMoves } from './head-moves.ts';
 import { oneMoreFailure, updateHealth } from './health.ts';
 import type { Held } from './hold-back.ts';
 import { holdByContent } from './hold-secrets.ts';
 import { withMutex } from './mutex.ts';
 import { hasDeadLock } from './own-lock.ts';
 import { earlierTree } from './plan.ts';
-import { recordSteps, stepsTaken, type Step } from './steps.ts';
+import { withoutIgnored } from './newly-ignored.ts';
+import { recordSteps, stepsTaken } from './steps.ts';
 import { store, type Occasion, type Stored } from './store.ts';
 import { readTurn, writeTurn, type Turn } from './turns.ts';
 import type { Worktree } from './worktree.ts';
 
 const MOST_TRIES = 4;
+
+/** What changed after `diedAt` is saved too, but is not the session's work. */
+type Saving = Occasion & { diedAt?: number };
 
 export interface Saved {
   /** Absent when there was nothing to save. */
@@ -28,7 +33,7 @@ export interface Saved {
 }
 
 /** Commits the turn's work, or snapshots it where the branch cannot take it. `first` is a capture that is still fresh. */
-export async function save(worktree: Worktree, occasion: Occasion, first?: Capture): Promise<Saved> {
+export async function save(worktree: Worktree, occasion: Saving, first?: Capture): Promise<Saved> {
   const { workspace } = worktree;
   try {
     const captured = first ?? (await capture(worktree));
@@ -37,7 +42,7 @@ export async function save(worktree: Worktree, occasion: Occasion, first?: Captu
     if (!isUntouched(captured, turn) || captured.tree !== settled || hasDeadLock(worktree)) {
       return await withMutex(worktree, () => saveChanges(worktree, occasion, captured));
     }
-    writeTurn(workspace, occasion.session, captured, { open: occasion.continues });
+    writeTurn(workspace, occasion.session, captured, { open: occasion.continues, heldBefore: turn?.heldBefore });
     return { ...findingsOf(occasion, captured, turn), cleared: [] };
   } catch (error) {
     if (!workspace.signal.aborted) updateHealth(workspace, (health) => oneMoreFailure(health, messageOf(error)));
@@ -50,13 +55,14 @@ export function isUntouched({ base, tree }: Capture, turn: Turn | undefined): bo
 }
 
 /** A `git gc --prune=now` during the turn takes the recorded tree with it. */
-export async function usableTurn(worktree: Worktree, session: string, { base, tree }: Capture) {
+export async function usableTurn(worktree: Worktree, session: string, captured: Capture) {
+  const { base, tree } = captured;
   const turn = readTurn(worktree.workspace, session);
   const doubtful = (turn ? [turn.start, turn.earlier, turn.base] : []).filter((id) => id !== base && id !== tree);
-  return (await hasObjects(worktree, doubtful)) ? turn : undefined;
+  return turn && (await hasObjects(worktree, doubtful)) ? withoutIgnored(worktree, turn, captured) : undefined;
 }
 
-async function saveChanges(worktree: Worktree, occasion: Occasion, first: Capture): Promise<Saved> {
+async function saveChanges(worktree: Worktree, occasion: Saving, first: Capture): Promise<Saved> {
   const { workspace } = worktree;
   const cleared: string[] = [];
   for (let tries = 1; ; tries++) {
@@ -64,9 +70,9 @@ async function saveChanges(worktree: Worktree, occasion: Occasion, first: Captur
     const captured = isFresh ? first : await capture(worktree);
     const turn = await usableTurn(worktree, occasion.session, captured);
     const earlier = occasion.whole ? captured.base : await earlierTree(worktree, captured, turn);
-    const steps = occasion.whole && !turn ? [] : await stepsTaken(worktree, captured, turn);
+    const steps = occasion.whole && !turn ? [] : await stepsTaken(worktree, captured, turn, occasion.diedAt);
     const findings = findingsOf(occasion, captured, turn);
-    if (turn && turn.base !== captured.base) findings.newSecrets.push(...(await secretsCommitted(worktree, steps)));
+    if (turn && turn.base !== captured.base) findings.newSecrets.push(...(await secretsCommitted(worktree, turn)));
 
     const verified = { ...occasion, verified: findings.verified };
     const stored = await store(worktree, verified, captured, earlier, cleared, tries < MOST_TRIES);
@@ -81,7 +87,11 @@ async function saveChanges(worktree: Worktree, occasion: Occasion, first: Captur
     await recordSteps(worktree, occasion.session, ended, kept);
 
     const isOwed = stored !== undefined && !isCommitted && !chosenObstacle(workspace, captured);
-    writeTurn(workspace, occasion.session, after, { open: occasion.continues, earlier: isOwed ? earlier : undefined });
+    writeTurn(workspace, occasion.session, after, {
+      open: occasion.continues,
+      earlier: isOwed ? earlier : undefined,
+      heldBefore: turn?.heldBefore,
+    });
     if (stored) noteHealth(worktree, occasion.session, stored, isOwed);
     return { ...findings, stored, cleared };
   }
@@ -96,8 +106,9 @@ function findingsOf({ verified }: Occasion, captured: Capture, turn: Turn | unde
   } as const;
 }
 
-async function secretsCommitted(worktree: Worktree, steps: Step[]): Promise<Held[]> {
-  const changes = await Promise.all(steps.map(({ from, to }) => diffTrees(worktree, from, to)));
+async function secretsCommitted(worktree: Worktree, turn: Turn): Promise<Held[]> {
+  const moves = (await headMoves(worktree, turn.base, turn.branch)).filter(({ own }) => own);
+  const changes = await Promise.all(moves.map(({ from, to }) => diffTrees(worktree, from, to)));
   const found = await holdByContent(worktree, changes.flat());
   return [...found.values()].map((file) => ({ ...file, reason: `${file.reason}, in a commit that is not belay's` }));
 }

@@ -27,6 +27,8 @@ export interface Turn {
   earlier: string;
   /** Files that were held back for a secret already. */
   secrets: string[];
+  /** What was held back before this session touched it. No recorded tree shows that it is the person's. */
+  heldBefore?: string[];
 }
 
 /** Records the tree as it was at `asOf`, unless the session's last turn there never ended. */
@@ -41,7 +43,9 @@ export async function beginTurn(workspace: Workspace, session: string, asOf = wo
     const merged = await mergeTrees(worktree, last.start, captured.tree, last.earlier).catch(() => undefined);
     if (merged?.conflicts.length === 0) earlier = merged.tree;
   }
-  writeTurn(workspace, session, captured, { open: true, earlier, started: asOf });
+  const isOwn = (name: string) => last?.secrets.includes(name) && !last.heldBefore?.includes(name);
+  const heldBefore = heldNames(captured).filter((name) => !isOwn(name));
+  writeTurn(workspace, session, captured, { open: true, earlier, started: asOf, heldBefore });
 }
 
 export function readTurn(workspace: Workspace, session: string): Turn | undefined {
@@ -52,6 +56,7 @@ export function writeTurn(workspace: Workspace, session: string, captured: Captu
   const { open = false, earlier = captured.tree, started = workspace.now() } = state;
   const { base, branch, tree } = captured;
   const secrets = heldItems(captured).flatMap(({ name, hasSecret }) => (hasSecret ? name : []));
+  const held = new Set(heldNames(captured));
   const turn: Turn = {
     open,
     earlier,
@@ -63,6 +68,7 @@ export function writeTurn(workspace: Workspace, session: string, captured: Captu
     branch,
     start: tree,
     secrets,
+    heldBefore: state.heldBefore?.filter((name) => held.has(name)),
   };
   writeRecord(turnFile(workspace, session), turn);
 }
@@ -98,6 +104,10 @@ export function savesRecords<T>(workspace: Workspace, kind: 'turn' | 'health'): 
   return listFolder(folder)
     .filter((name) => name.endsWith(`.${kind}.json`))
     .flatMap((name) => readRecord<T>(join(folder, name)) ?? []);
+}
+
+function heldNames({ held }: Capture): string[] {
+  return [...new Set([...held.values()].map(({ name }) => name))];
 }
 
 function turnFile(workspace: Workspace, session: string): string {
