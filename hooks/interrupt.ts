@@ -1,9 +1,9 @@
 import type { Events } from '../lib/host/events.ts';
-import { saveCutShort } from '../lib/save/endings.ts';
+import { saveAtBreak } from '../lib/save/endings.ts';
 import { attempt, type Outcome } from '../lib/session/outcome.ts';
 import type { Hook } from '../lib/session/session.ts';
 
 /** Esc ends a turn without a Stop. Closing it here keeps what the person does next apart from the agent's work. */
 export default function onInterrupt(_: Events['Interrupt'], hook: Hook): Promise<Outcome> {
-  return attempt('save', () => saveCutShort(hook, { unfinished: 'the turn was interrupted' }));
+  return attempt('save', () => saveAtBreak(hook, { unfinished: 'the turn was interrupted' }));
 }

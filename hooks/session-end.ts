@@ -14,7 +14,9 @@ export default async function onSessionEnd(event: Events['SessionEnd'], hook: Ho
   const ending =
     lifeOf(hook.session)?.error ?? (midTurn ? 'was cut off mid-turn (a turn or budget limit, or a signal)' : undefined);
   const saving = await attempt('save', async () => {
-    const outcome = await (midTurn ? saveCutShort(hook, { ending }) : saveBetweenTurns(hook));
+    const outcome = await (midTurn
+      ? saveCutShort(hook, { ending })
+      : saveBetweenTurns(hook, 'at the end of a session'));
     // A turn that could not be saved stays on record, for the next session to recover.
     forgetTurns(hook);
     return outcome;

@@ -1,6 +1,6 @@
 import type { Events } from '../lib/host/events.ts';
 import { notify } from '../lib/notify/notify.ts';
-import { saveCutShort } from '../lib/save/endings.ts';
+import { saveAtBreak } from '../lib/save/endings.ts';
 import { updateLife } from '../lib/session/life.ts';
 import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
 import type { Hook } from '../lib/session/session.ts';
@@ -11,7 +11,7 @@ export default async function onStopFailure(event: Events['StopFailure'], hook: 
   const error = `ended on an API error (${oneLine(event.error, 40)})`;
   updateLife(hook, { error });
   return combine(
-    await attempt('save', () => saveCutShort(hook, { ending: error })),
+    await attempt('save', () => saveAtBreak(hook, { ending: error })),
     await attempt('notify', () => notify(hook, { kind: 'failed', detail: error })),
   );
 }

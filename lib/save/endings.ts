@@ -25,11 +25,19 @@ const HOOK_SECONDS = 20;
 /** The client's usual limit on a shell command, which leaves no trace while it runs. */
 const TOOL_CALL = 2 * MINUTE;
 
+interface Cut {
+  ending?: string;
+  unfinished?: string;
+}
+
+/** For an error or an Esc. These also come between turns, as during /compact, when what has changed is the person's. */
+export async function saveAtBreak(hook: Hook, how: Cut): Promise<Outcome> {
+  await turnRecorded(hook.session);
+  return isMidTurn(hook) ? saveCutShort(hook, how) : saveBetweenTurns(hook, 'between turns');
+}
+
 /** Saves a turn that got no Stop. With `ending`, the next session is told how it ended and where its work is. */
-export async function saveCutShort(
-  hook: Hook,
-  { ending, unfinished }: { ending?: string; unfinished?: string },
-): Promise<Outcome> {
+export async function saveCutShort(hook: Hook, { ending, unfinished }: Cut): Promise<Outcome> {
   await turnRecorded(hook.session);
   const commit = { ...hook.config.commit, timeout_seconds: Math.min(hook.config.commit.timeout_seconds, HOOK_SECONDS) };
   const hurried = { ...hook, config: { ...hook.config, commit } };
@@ -51,12 +59,12 @@ export function isMidTurn(hook: Hook): boolean {
 }
 
 /** After the last Stop, changes are the person's and get only a snapshot. Work that is owed to the branch is tried again. */
-export async function saveBetweenTurns(hook: Hook): Promise<Outcome> {
+export async function saveBetweenTurns(hook: Hook, label: string): Promise<Outcome> {
   if (whyUnsavable(hook) || hook.config.commit.mode === 'off') return {};
   using worktree = new Worktree(hook);
   const [captured, turn] = [await capture(worktree), readTurn(hook, hook.session.id)];
   if (isUntouched(captured, turn)) return turn && turn.earlier !== turn.start ? await saveCutShort(hook, {}) : {};
-  if (captured.changes.length > 0) await snapshotOf(worktree, captured, { label: 'at the end of a session' });
+  if (captured.changes.length > 0) await snapshotOf(worktree, captured, { label });
   return {};
 }
 

@@ -1,16 +1,17 @@
 import { basename, relative } from 'node:path';
 import { onDisk, readable, type RawPath } from '../git/raw-path.ts';
-import { ABSENT, type Change } from '../git/trees.ts';
+import { ABSENT, diffTrees, type Change } from '../git/trees.ts';
 import { Session } from '../session/session.ts';
 import { filesWritten } from '../session/turn.ts';
 import { lstatOf, realPath } from '../system/files.ts';
 import { upwards } from '../system/paths.ts';
-import { turnsInProject, type Turn } from './turns.ts';
+import { mergingIn, turnsInProject, type Turn } from './turns.ts';
 import type { Worktree } from './worktree.ts';
 
 /** Tells which of the changes that a turn shows are not its work. In doubt it is not, since undo removes a turn's work. */
-export function foreignTest(worktree: Worktree, turn: Turn, changes: Change[], diedAt?: number) {
+export async function foreignTest(worktree: Worktree, turn: Turn, changes: Change[], diedAt?: number) {
   const theirs = writtenByOthers(worktree, turn);
+  const incoming = await incomingPaths(worktree, turn);
   const ignoresChanged = changes.some(({ path }) => basename(path) === '.gitignore');
   const wasIgnored = ({ path, before }: Change) =>
     ignoresChanged && before.mode === ABSENT && changedAt(worktree, path) < turn.started;
@@ -19,9 +20,17 @@ export function foreignTest(worktree: Worktree, turn: Turn, changes: Change[], d
     heldBefore.size > 0 && [...upwards(name, '.')].some((each) => heldBefore.has(each) || heldBefore.has(`${each}/`));
   return (change: Change) =>
     theirs.has(readable(change.path)) ||
+    incoming.has(change.path) ||
     wasHeld(readable(change.path)) ||
     wasIgnored(change) ||
     (diedAt !== undefined && changedAt(worktree, change.path) > diedAt);
+}
+
+/** A merge that waits across the start or the end of a turn has changed files, but not yet moved HEAD. */
+async function incomingPaths(worktree: Worktree, turn: Turn): Promise<Set<RawPath>> {
+  const merging = mergingIn(worktree.workspace) ?? turn.merging;
+  const fork = merging && (await worktree.maybe(['merge-base', turn.base, merging]));
+  return new Set(merging && fork ? (await diffTrees(worktree, fork, merging)).map(({ path }) => path) : []);
 }
 
 /** A deletion is dated by the nearest folder that is left. */

@@ -9,7 +9,7 @@ export interface HeadMove {
   own: boolean;
 }
 
-const OWN = /^(commit(?! \(merge\))|cherry-pick|revert|reset|am)\b/;
+const OWN = /^(commit(?! \(merge\))|cherry-pick|revert|am)\b/;
 const MOST_MOVES = 1000;
 
 /** How HEAD got from `start` to where it is, by the reflog, with like moves in a row taken as one. */
@@ -27,12 +27,18 @@ export async function headMoves(git: Git, start: string, startBranch?: string): 
   let [from, branch] = [start, branchAfter(entries[since]?.action) ?? startBranch];
   for (const { to, action } of entries.slice(0, since < 0 ? undefined : since).reverse()) {
     branch = branchAfter(action) ?? branch;
-    const [last, own] = [moves.at(-1), OWN.test(action)];
+    const [last, own] = [moves.at(-1), await isOwn(git, action, from, to)];
     if (last?.own === own) Object.assign(last, { to, branch });
     else moves.push({ from, to, branch, own });
     from = to;
   }
   return moves;
+}
+
+/** A reset that only drops commits is the agent's doing. One that brings commits in is a pull by another name. */
+async function isOwn(git: Git, action: string, from: string, to: string): Promise<boolean> {
+  if (!action.startsWith('reset:')) return OWN.test(action);
+  return from === to || (await git.maybe(['merge-base', '--is-ancestor', to, from])) !== undefined;
 }
 
 function branchAfter(action = ''): string | undefined {

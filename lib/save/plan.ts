@@ -26,6 +26,11 @@ export interface Authorship {
 export async function earlierTree(worktree: Worktree, captured: Capture, turn: Turn | undefined): Promise<string> {
   const { base, tree, held } = captured;
   if (!turn || turn.earlier === turn.base) return base;
+  if (turn.unmerged?.length && turn.earlier !== tree) {
+    // Conflict markers must not be committed as the person's changes.
+    const earlier = await worktree.treeWith(turn.earlier, turn.unmerged);
+    return earlierTree(worktree, captured, { ...turn, earlier, unmerged: [] });
+  }
   const stayed = turn.base === base && turn.branch === captured.branch;
   if (stayed && (turn.earlier === tree || held.size === 0)) return turn.earlier;
 

@@ -47,7 +47,7 @@ export async function stepsTaken(
   const add = async (start: string, to: string, branch?: string) => {
     const changes =
       start === captured.base && to === captured.tree ? captured.changes : await diffTrees(worktree, start, to);
-    const isForeign = turn ? foreignTest(worktree, turn, changes, diedAt) : () => false;
+    const isForeign = turn ? await foreignTest(worktree, turn, changes, diedAt) : () => false;
     // A held path stands in the captured tree as HEAD has it, which is no change by the agent.
     const foreign = changes.filter(
       (change) => (to === captured.tree && captured.held.has(change.path)) || isForeign(change),

@@ -1,12 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { mergeTrees } from '../git/trees.ts';
+import { repoAt } from '../git/locate.ts';
+import { mergeTrees, type Entry } from '../git/trees.ts';
 import { clientProcess } from '../host/client.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { isRunning } from '../session/life.ts';
 import { listFolder } from '../system/files.ts';
 import type { Owner } from '../system/owner.ts';
-import { readRecord, writeRecord } from '../system/store.ts';
+import { readRecord, readStored, writeRecord } from '../system/store.ts';
 import { shortHash } from '../text/hash.ts';
 import { capture, heldItems, type Capture } from './capture.ts';
 import { whyUnsavable, Worktree } from './worktree.ts';
@@ -29,6 +30,10 @@ export interface Turn {
   secrets: string[];
   /** What was held back before this session touched it. No recorded tree shows that it is the person's. */
   heldBefore?: string[];
+  /** The paths that had conflicts, as HEAD holds them. */
+  unmerged?: Entry[];
+  /** The commit that was being merged in. */
+  merging?: string;
 }
 
 /** Records the tree as it was at `asOf`, unless the session's last turn there never ended. */
@@ -69,6 +74,8 @@ export function writeTurn(workspace: Workspace, session: string, captured: Captu
     start: tree,
     secrets,
     heldBefore: state.heldBefore?.filter((name) => held.has(name)),
+    unmerged: captured.paths.flatMap(({ unmerged, committed }) => (unmerged && committed) || []),
+    merging: mergingIn(workspace),
   };
   writeRecord(turnFile(workspace, session), turn);
 }
@@ -104,6 +111,11 @@ export function savesRecords<T>(workspace: Workspace, kind: 'turn' | 'health'): 
   return listFolder(folder)
     .filter((name) => name.endsWith(`.${kind}.json`))
     .flatMap((name) => readRecord<T>(join(folder, name)) ?? []);
+}
+
+export function mergingIn({ project }: Workspace): string | undefined {
+  const repo = repoAt(project.dir);
+  return repo && readStored(join(repo.gitDir, 'MERGE_HEAD'))?.split('\n')[0];
 }
 
 function heldNames({ held }: Capture): string[] {

@@ -52,3 +52,56 @@ test("the agent hears of it when it commits the person's held secret", async () 
   project.commit('Everything');
   expect((await session.stop()).block).toContain('mine.py');
 });
+
+test("conflict markers that the agent was asked to resolve are not committed as the person's changes", async () => {
+  const { project, session } = setUp({ files: { 'a.txt': 'base\n' } });
+  project.write({ 'a.txt': 'stashed\n' }).git('stash');
+  project.commit('Other', { 'a.txt': 'other\n' });
+  project.run('git', ['stash', 'pop']);
+  await session.prompt();
+  project.write({ 'a.txt': 'resolved\n' }).git('add', 'a.txt');
+  await session.stop();
+  expect(project.git('show', 'HEAD:a.txt')).toBe('resolved');
+  expect(project.git('log', '-p')).not.toContain('<<<<<<<');
+});
+
+test.each(['commit --no-edit -a', 'merge --abort'])(
+  "a merge that spans two turns and ends in git %s is not the agent's work",
+  async (ending) => {
+    const { project, session } = setUp({ files: { 'a.txt': 'base\n' } });
+    project.git('switch', '-qc', 'theirs');
+    project.commit('Theirs', { 'a.txt': 'theirs\n', 'theirs.txt': 'theirs' });
+    project.git('switch', '-q', 'main');
+    project.commit('Ours', { 'a.txt': 'ours\n' });
+    await session.prompt();
+    project.write({ 'own.txt': 'own' }).run('git', ['merge', 'theirs']);
+    await session.stop();
+    await session.prompt();
+    project.git(...ending.split(' '));
+    await session.stop();
+    expect(project.json('diff').worktrees[0].files).toEqual(['own.txt']);
+  },
+);
+
+test("what a reset brings in from another branch is not the agent's work", async () => {
+  const { project, session } = setUp();
+  project.git('switch', '-qc', 'theirs');
+  project.commit('Theirs', { 'theirs.txt': 'theirs' });
+  project.git('switch', '-q', 'main');
+  await session.prompt();
+  project.write({ 'own.txt': 'own' }).git('reset', '--hard', 'theirs');
+  await session.stop();
+  expect(project.json('diff').worktrees[0].files).toEqual(['own.txt']);
+});
+
+test.each(['StopFailure', 'Interrupt'])(
+  "%s between turns does not make the person's edits the agent's",
+  async (event) => {
+    const { project, session } = setUp();
+    await session.turn({ 'own.txt': 'own' });
+    project.write({ 'mine.txt': 'mine' });
+    await session.send(event);
+    expect(project.json('diff').worktrees[0].files).toEqual(['own.txt']);
+    expect(project.git('show', `${snapshots(project)[0]}:mine.txt`)).toBe('mine');
+  },
+);
