@@ -32,30 +32,27 @@ export const HANDLERS: { [Name in EventName]: () => Promise<{ default: Handler<N
 
 const SILENCE: Reply = { status: 0, stdout: '', stderr: '' };
 
-/**
- * The one road of every event. It calls `answer` exactly once, then finishes the work that was put off until later.
- * Resolves to whether belay is active in this session.
- */
-export async function dispatch(name: string, payload: Buffer, system: System, answer: (reply: Reply) => void) {
-  const putOff: (() => Promise<unknown>)[] = [];
-  let reply: Reply | undefined;
+export interface Dispatched {
+  reply: Reply;
+  /** Does the work that was put off until after the reply. Absent where belay is not active, or failed. */
+  finish?: () => Promise<unknown>;
+}
+
+/** The one road of every event. It never throws. */
+export async function dispatch(name: string, payload: Buffer, system: System): Promise<Dispatched> {
   try {
     refreshLauncherTable(system.places);
-    reply = isEventName(name) ? await handle(name, payload, system, putOff) : undefined;
+    return (isEventName(name) && (await handle(name, payload, system))) || { reply: SILENCE };
   } catch (error) {
-    reply = { status: 'failed', stdout: '', stderr: messageOf(error) };
+    return { reply: { status: 'failed', stdout: '', stderr: messageOf(error) } };
   }
-  answer(reply ?? SILENCE);
-  await Promise.allSettled(putOff.map((work) => work()));
-  return reply !== undefined && reply.status !== 'failed';
 }
 
 async function handle<Name extends EventName>(
   name: Name,
   payload: Buffer,
   system: System,
-  putOff: (() => Promise<unknown>)[],
-): Promise<Reply | undefined> {
+): Promise<Dispatched | undefined> {
   const started = process.hrtime.bigint();
   const event = parsePayload(name, payload);
   const project = projectOf(name, event.cwd, system);
@@ -74,12 +71,13 @@ async function handle<Name extends EventName>(
       });
       return {};
     });
+  const putOff: (() => Promise<unknown>)[] = [];
   const hook: Hook = {
     ...openWorkspace(system, project),
     session: new Session(system.places, event.session),
     later: (step, work) =>
       putOff.push(async () => {
-        const outcome = await attempt(step, () => work(hook));
+        const outcome = await attempt(step, () => work({ ...hook, signal: new AbortController().signal }));
         if (outcome.notes?.length) await journal(outcome, 0);
       }),
   };
@@ -88,10 +86,16 @@ async function handle<Name extends EventName>(
   const news = await attempt('configuration', () => configurationNews(name, hook));
   // A crash of the guard goes to the launcher, which fails closed.
   const own = isGuardEvent(name) ? await handler(event, hook) : await attempt(name, () => handler(event, hook));
-  system.signal.throwIfAborted();
-  const outcome = combine(news, own);
+  const outcome = system.signal.aborted ? cancelled(name, own) : combine(news, own);
   const ms = Number((process.hrtime.bigint() - started) / 10_000n) / 100;
-  return toReply(name, combine(outcome, await journal(outcome, ms)));
+  const reply = toReply(name, combine(outcome, await journal(outcome, ms)));
+  return { reply, finish: () => Promise.allSettled(putOff.map((work) => work())) };
+}
+
+/** Nobody waits for the reply. What was done is journaled, and the steps that were cut off are no faults. */
+function cancelled(step: EventName, { notes = [] }: Outcome): Outcome {
+  const done = notes.filter(({ kind }) => kind !== 'fault');
+  return { notes: [...done, { kind: 'skipped', step, detail: 'The hook was cancelled.' }] };
 }
 
 function projectOf(name: EventName, cwd: string, { places, env }: System): Project | undefined {

@@ -7,7 +7,7 @@ import { Script } from 'node:vm';
 const bundle = join(__dirname, 'belay.cjs');
 const descriptor = openSync(bundle, 'r');
 const { ino, mtimeMs } = fstatSync(descriptor);
-const source = readFileSync(descriptor, 'utf8');
+const source = readFileSync(descriptor).toString('latin1');
 closeSync(descriptor);
 
 // A cache for each event holds just the functions which that event calls.

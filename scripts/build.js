@@ -19,12 +19,12 @@ const common = {
 
 rmSync(dist, { recursive: true, force: true });
 
-const { metafile } = await build({
+const { metafile, outputFiles } = await build({
   ...common,
   entryPoints: ['lib/main.ts'],
   outfile: 'dist/belay.cjs',
-  minifyWhitespace: true,
-  minifySyntax: true,
+  write: false,
+  minify: true,
   lineLimit: 200,
   metafile: true,
   // start.cjs runs the bundle as a script, in which there is no import().
@@ -37,6 +37,10 @@ const { metafile } = await build({
 });
 const entryPoints = { start: 'lib/start.ts', 'prettier-thread': 'lib/format/tools/prettier-thread.ts' };
 await build({ ...common, entryPoints, outdir: 'dist', outExtension: { '.js': '.cjs' } });
+
+// esbuild leaves regular expressions as written. As pure ASCII the bundle loads without being decoded.
+const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(join(dist, 'belay.cjs'), outputFiles[0].text.replace(/[\u0080-\uFFFF]/g, escape));
 
 for (const name of readdirSync(join(root, 'hooks')).filter((file) => file.endsWith('.sh'))) {
   cpSync(join(root, 'hooks', name), join(dist, name));

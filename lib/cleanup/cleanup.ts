@@ -1,4 +1,5 @@
 import { exportToAgentShell } from '../host/client.ts';
+import { lifeOf } from '../session/life.ts';
 import { attempt, combine, type Outcome } from '../session/outcome.ts';
 import { scratchFolder } from '../session/scratch.ts';
 import type { Hook } from '../session/session.ts';
@@ -26,7 +27,9 @@ export async function cleanUp(hook: Hook): Promise<Outcome> {
   const deadline = hook.now() + DEADLINE;
   const env = { ...hook.env, BELAY_SCRATCH: scratch };
   const outcomes: Outcome[] = [];
-  for (const command of hook.config.cleanup.run) {
+  // A resumed session has a new start, and so ends anew.
+  const isFirstEnd = hook.session.isFirst(`cleanup ${lifeOf(hook.session)?.started}`);
+  for (const command of isFirstEnd ? hook.config.cleanup.run : []) {
     const runOne = async () => {
       const { failure, stderr } = await runInShell(hook, command, { cwd: hook.project.dir, deadline, env });
       if (failure) throw new Problem(`\`${command}\` ${failure}. ${stderr.trim().split('\n').at(-1)}`);
@@ -34,5 +37,5 @@ export async function cleanUp(hook: Hook): Promise<Outcome> {
     };
     outcomes.push(await attempt('cleanup', runOne));
   }
-  return combine(...outcomes, await attempt('cleanup', () => removeTree(scratch).then(() => ({}))));
+  return combine(...outcomes, await attempt('cleanup', () => removeTree(scratch)));
 }

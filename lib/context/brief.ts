@@ -1,4 +1,5 @@
 import { repoAt } from '../git/locate.ts';
+import { CONTEXT_LIMIT } from '../host/reply.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { combine, fault, type Outcome } from '../session/outcome.ts';
 import { realPath } from '../system/files.ts';
@@ -12,8 +13,10 @@ import { stateSection } from './state.ts';
 import { readStanding } from './standing.ts';
 import { surroundingsSection } from './surroundings.ts';
 
-/** What a new session is told, in at most `room` characters. */
-export async function brief(workspace: Workspace, cwd: string, room: number): Promise<Outcome> {
+const ROOM = CONTEXT_LIMIT - 100;
+
+/** What a new session is told. It leaves room for `used` other characters in the same reply. */
+export async function brief(workspace: Workspace, cwd: string, used = 0): Promise<Outcome> {
   const folder = realPath(cwd);
   const repo = repoAt(workspace.project.dir);
   const faults: Outcome[] = [];
@@ -45,5 +48,5 @@ export async function brief(workspace: Workspace, cwd: string, room: number): Pr
   ]);
   const now = workspace.now();
   const title = `# Briefing from belay, ${dayOf(now)} ${timeOf(now)}\n\n`;
-  return combine({ agent: title + layOut(sections.flat(), room - title.length) }, ...faults);
+  return combine({ agent: title + layOut(sections.flat(), ROOM - used - title.length) }, ...faults);
 }

@@ -35,9 +35,12 @@ export function ownCommits(system: System, repo: Repo): Promise<Commit[]> {
 }
 
 async function logOwnCommits(system: System, repo: Repo): Promise<Commit[]> {
-  const identity = await new Git(system, repo).attempt(['var', 'GIT_AUTHOR_IDENT'], { timeoutMs: GIT_DEADLINE });
-  if (identity.timedOut) throw gitFailure(['var'], identity);
-  const [, name, email] = /^(.*) <(.*)>/.exec(identity.stdout.toString()) ?? [];
+  const identity = await cached(system, `author ${repo.commonDir}`, versionOfIdentity(system, repo), async () => {
+    const result = await new Git(system, repo).attempt(['var', 'GIT_AUTHOR_IDENT'], { timeoutMs: GIT_DEADLINE });
+    if (result.timedOut) throw gitFailure(['var'], result);
+    return result.stdout.toString();
+  });
+  const [, name, email] = /^(.*) <(.*)>/.exec(identity) ?? [];
   if (email === undefined) return [];
   const log = await readHistory(system, repo, [
     'log',

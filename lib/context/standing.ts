@@ -22,12 +22,12 @@ export interface Standing {
 
 export async function readStanding(system: System, repo: Repo): Promise<Standing> {
   const git = new Git(system, repo);
-  const { head, branch, paths } = await readStatus(git, [], false, { timeoutMs: GIT_DEADLINE });
+  const { head, branch, upstream, paths } = await readStatus(git, [], false, { timeoutMs: GIT_DEADLINE });
   return {
     repo,
     branch,
     commit: head,
-    upstream: head && branch && (await describeUpstream(git, branch)),
+    upstream: head && branch && upstream && (await describeUpstream(git, branch)),
     uncommitted: paths.map(({ path }) => readable(path)),
     conflicts: paths.filter(({ unmerged }) => unmerged).length,
   };

@@ -23,6 +23,7 @@ export interface Status {
   head?: string;
   /** Undefined on a detached HEAD. */
   branch?: string;
+  upstream?: string;
   paths: PathStatus[];
 }
 
@@ -43,6 +44,7 @@ export async function readStatus(
   return {
     head: head === '(initial)' ? undefined : head,
     branch: branch === '(detached)' ? undefined : Buffer.from(branch ?? '', 'latin1').toString(),
+    upstream: header('upstream'),
     paths: records.filter((record) => record[0] !== '#').map(parseRecord),
   };
 }

@@ -27,7 +27,7 @@ export function notify(hook: Hook, { kind, detail }: Alert): Outcome {
   if (isRepeat(hook, message)) return {};
   if (url) {
     const news = { event: kind, project, session: hook.session.id, at: new Date(hook.now()).toISOString(), message };
-    hook.later('webhook', () => postWebhook(url, news).then(() => ({})));
+    hook.later('webhook', () => postWebhook(url, news));
   }
   return interrupts ? alertPerson(hook, message) : {};
 }

@@ -22,10 +22,9 @@ export function readonlyGlobs({ config, project, places }: Workspace): { inside:
 export async function listCovered(workspace: Workspace, globs: string[]): Promise<Listing> {
   const starts = globs.filter((glob) => !glob.startsWith('!')).map(fixedPartOf);
   const { files, folders } = await walk(workspace, workspace.project.dir, starts, (path) => !LITTER.test(path));
-  // No wildcard matches a line break.
   const covers = globMatcher(globs);
   return {
-    files: [...new Set(files)].filter((path) => path !== MANIFEST && covers(path.replace(/[\r\n]/g, ' '))),
+    files: [...new Set(files)].filter((path) => path !== MANIFEST && covers(path)),
     folders: [...new Set([...starts, ...folders])],
   };
 }

@@ -33,9 +33,9 @@ export function combine(...outcomes: Outcome[]): Outcome {
 }
 
 /** Runs a step that fails open: its fault is journaled and shown, and the steps after it still run. */
-export async function attempt(step: string, work: () => Outcome | Promise<Outcome>): Promise<Outcome> {
+export async function attempt(step: string, work: () => Outcome | void | Promise<Outcome | void>): Promise<Outcome> {
   try {
-    return await work();
+    return (await work()) ?? {};
   } catch (error) {
     return fault(step, error);
   }

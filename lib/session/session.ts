@@ -10,7 +10,7 @@ import type { Outcome } from './outcome.ts';
 export interface Hook extends Workspace {
   session: Session;
   /** Runs `work` once the reply is on its way, so that the session does not wait for it. */
-  later: (step: string, work: (hook: Hook) => Outcome | Promise<Outcome>) => void;
+  later: (step: string, work: (hook: Hook) => Outcome | Promise<Outcome | void>) => void;
 }
 
 /** What the hooks of one session know in common. It is all on disk, since each may run in a process of its own. */

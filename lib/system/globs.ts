@@ -27,7 +27,7 @@ function anyOf(globs: string[]): Matcher {
   const plain = globs.map((glob) => glob.replace(/^\.\/|\/+$/g, '').replace(/[()]/g, '\\$&'));
   const matches = picomatch(
     plain.flatMap((glob) => (glob ? [glob, `${glob}/**`] : [])),
-    { dot: true },
+    { dot: true, flags: 's' },
   );
   return (path) => matches(path);
 }

@@ -14,8 +14,12 @@ export async function runOnce(name: string, silentWorker?: string): Promise<void
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => cancel.abort());
   if (silentWorker) await (await import('./fence.ts')).fenceOff(system, silentWorker);
 
-  const active = await dispatch(name, readPayload(), system, (reply) => writeAll(Buffer.from(forLauncher(reply))));
-  if (active && name !== 'SessionEnd') ensureWorker(system);
+  const { reply, finish } = await dispatch(name, readPayload(), system);
+  writeAll(Buffer.from(forLauncher(reply)));
+  const finishing = finish?.();
+  // In print mode, SessionEnd follows at once on StopFailure.
+  if (finish && name !== 'SessionEnd' && name !== 'StopFailure') ensureWorker(system);
+  await finishing;
 }
 
 // process.stdin and process.stdout would load Node's streams, at a cost of milliseconds.

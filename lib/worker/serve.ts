@@ -39,9 +39,13 @@ export async function serve(): Promise<void> {
     if (retiring) return call.answer({ status: 'declined', stdout: '', stderr: '' });
     busy++;
     if (call.event === 'SessionEnd') retire();
-    await dispatch(call.event, call.payload, createSystem({ ...env, ...call.env }, call.signal), (reply) =>
-      call.answer(reply),
+    const { reply, finish } = await dispatch(
+      call.event,
+      call.payload,
+      createSystem({ ...env, ...call.env }, call.signal),
     );
+    call.answer(reply);
+    await finish?.();
     busy--;
     lastCall = system.now();
   };

@@ -12,8 +12,18 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     await session.prompt();
     const tool_input = { file_path: project.write({ 'a.ts': 'export const  a=1' }).path('a.ts'), content: '' };
     const send = async () => {
-      const { status } = await session.send(event, { tool_name: 'Write', tool_input, tool_response: { type: 'create' } });
-      return [status, workingFiles(project), project.git('for-each-ref'), project.git('ls-files', '-s'), box.has('ran') && box.read('ran')];
+      const { status } = await session.send(event, {
+        tool_name: 'Write',
+        tool_input,
+        tool_response: { type: 'create' },
+      });
+      return [
+        status,
+        workingFiles(project),
+        project.git('for-each-ref'),
+        project.git('ls-files', '-s'),
+        box.has('ran') && box.read('ran'),
+      ];
     };
     const first = await send();
     expect(await send()).toEqual(first);

@@ -1,5 +1,4 @@
 import { brief } from '../../context/brief.ts';
-import { CONTEXT_LIMIT } from '../../host/reply.ts';
 import { joinLines } from '../../text/shape.ts';
 import { workspaceHere, type Command } from '../command.ts';
 
@@ -8,7 +7,7 @@ export const context: Command = {
   summary: 'print what a new session here would be told',
   example: 'belay context',
   async run(cli) {
-    const { agent = '', person } = await brief(workspaceHere(cli), cli.cwd, CONTEXT_LIMIT - 100);
+    const { agent = '', person } = await brief(workspaceHere(cli), cli.cwd);
     return {
       text: joinLines([agent, person], '\n\n'),
       data: { context: agent, problems: person?.split('\n') ?? [] },
