@@ -69,7 +69,6 @@ async function handle<Name extends EventName>(
         ms,
         notes,
       });
-      return {};
     });
   const putOff: (() => Promise<unknown>)[] = [];
   const hook: Hook = {

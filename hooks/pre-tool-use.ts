@@ -1,12 +1,34 @@
+import { dirname } from 'node:path';
 import { guard } from '../lib/guard/guard.ts';
 import type { Events } from '../lib/host/events.ts';
-import type { Outcome } from '../lib/session/outcome.ts';
+import { findProject } from '../lib/project/project.ts';
+import { openWorkspace } from '../lib/project/workspace.ts';
+import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
 import type { Hook } from '../lib/session/session.ts';
-import { turnRecorded } from '../lib/session/turn.ts';
+import { noteEntered, turnRecorded, worktreesOfTurn } from '../lib/session/turn.ts';
 import { RULES } from './rules.ts';
 
+/** More folders than this in one call lie in the same few worktrees. */
+const MOST_FOLDERS = 20;
+
 export default async function onPreToolUse(event: Events['PreToolUse'], hook: Hook): Promise<Outcome> {
-  const outcome = await guard(event, hook, RULES);
+  const { outcome, changing } = await guard(event, hook, RULES);
+  if (outcome.block) return outcome;
+  return combine(outcome, await attempt('turn', () => recordBeginnings(hook, changing)));
+}
+
+/** The prompt recorded only the worktree it was given in. Any other is recorded before the agent first changes it. */
+async function recordBeginnings(hook: Hook, paths: string[]): Promise<void> {
   await turnRecorded(hook.session);
-  return outcome;
+  const known = worktreesOfTurn(hook.session);
+  if (known.length === 0) return;
+  const folders = [...new Set(paths.map((path) => dirname(path)))].slice(0, MOST_FOLDERS);
+  for (const project of [hook.project, ...folders.map((folder) => findProject(hook.places, folder))]) {
+    if (!project?.optedIn || known.includes(project.dir)) continue;
+    known.push(project.dir);
+    noteEntered(hook.session, known);
+    const { beginTurn } = await import('../lib/save/turns.ts');
+    // The launcher's deadline for the guard must not turn a slow repository into a denial.
+    await beginTurn({ ...openWorkspace(hook, project), signal: AbortSignal.timeout(5000) }, hook.session.id);
+  }
 }

@@ -13,19 +13,17 @@ export default async function onUserPromptSubmit(event: Events['UserPromptSubmit
 }
 
 /** The prompt does not wait for git; the turn's first tool call does. */
-function recordTreeLater({ session, project, now, later }: Hook): Outcome {
+function recordTreeLater({ session, project, now, later }: Hook): void {
   const begun = now();
   const done = announceRecording(session);
   later('turn', async (hook) => {
     try {
-      noteEntered(session, project.dir);
+      noteEntered(session, [project.dir]);
       if (lifeOf(session)?.error) updateLife(hook, { error: undefined });
       const { beginTurn } = await import('../lib/save/turns.ts');
       await beginTurn(hook, session.id, begun);
-      return {};
     } finally {
       done();
     }
   });
-  return {};
 }

@@ -14,11 +14,10 @@ export { sweep } from './sweep.ts';
 /** For all commands together. The client gives the whole of SessionEnd a minute, and saving comes first. */
 const DEADLINE = 30 * SECOND;
 
-export function prepareScratch({ places, session, env }: Hook): Outcome {
+export function prepareScratch({ places, session, env }: Hook): void {
   const folder = scratchFolder(places, session.id);
   makePrivateFolder(folder);
   exportToAgentShell(env, 'BELAY_SCRATCH', folder);
-  return {};
 }
 
 /** Runs every cleanup command, whatever became of those before it, and then removes the scratch folder. */
@@ -33,7 +32,6 @@ export async function cleanUp(hook: Hook): Promise<Outcome> {
     const runOne = async () => {
       const { failure, stderr } = await runInShell(hook, command, { cwd: hook.project.dir, deadline, env });
       if (failure) throw new Problem(`\`${command}\` ${failure}. ${stderr.trim().split('\n').at(-1)}`);
-      return {};
     };
     outcomes.push(await attempt('cleanup', runOne));
   }

@@ -15,7 +15,7 @@ export async function sweep(hook: Hook): Promise<Outcome> {
   pruneJournal(hook.places, hook.now());
   const outcomes: Outcome[] = [];
   for (const session of allSessions(hook.places).filter(({ id }) => id !== hook.session.id)) {
-    outcomes.push(await attempt('sweep', () => sweepAfter(session, hook).then(() => ({}))));
+    outcomes.push(await attempt('sweep', () => sweepAfter(session, hook)));
     await yieldToOthers();
   }
   return combine(...outcomes);

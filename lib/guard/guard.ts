@@ -10,23 +10,30 @@ import { joinLines } from '../text/shape.ts';
 import { decide, UNREADABLE, type Call, type Verdict } from './decide.ts';
 import { forJournal, secretHider, subjectOf } from './stored.ts';
 
+export interface Guarded {
+  outcome: Outcome;
+  /** The paths that the call is seen to change. */
+  changing: string[];
+}
+
 /** Judges a tool call, stores the verdict for replay, and says nothing when it passes. */
-export async function guard(event: Events['PreToolUse'], hook: Hook, rules: readonly Rule[]): Promise<Outcome> {
-  if (event.call.kind === 'other') return {};
+export async function guard(event: Events['PreToolUse'], hook: Hook, rules: readonly Rule[]): Promise<Guarded> {
+  if (event.call.kind === 'other') return { outcome: {}, changing: [] };
   const call = callIn(hook, event.call, event.cwd, event.session);
   const facts = recordFacts(hook);
   const { verdict, model, faults } = decide(call, facts, hook.config, rules);
   const hide = secretHider(hook.project.dir);
   const { stored, incomplete } = forJournal(call, model);
-  return combine(
+  const outcome = combine(
     tell(verdict, () => subjectOf(stored), hide, hook.config.guard.mode === 'observe'),
     ...faults.map(({ step, detail }) => fault(step, hide(detail))),
     // A full disk must not turn a pass into a denial, or a denial into a pass.
     await attempt('journal', () => {
       storeVerdict(hook, { kind: 'guard', event: stored, facts: facts.answers(), verdict, incomplete }, hide);
-      return {};
     }),
   );
+  const paths = 'path' in event.call ? [event.call.path] : (model?.changes ?? []).map(({ path }) => path);
+  return { outcome, changing: paths.filter((path) => path.startsWith('/')) };
 }
 
 export function callIn({ project, places }: Workspace, tool: ToolCall, cwd: string, session: string): Call {

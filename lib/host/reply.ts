@@ -18,11 +18,17 @@ const TAKES_CONTEXT: EventName[] = ['SessionStart', 'UserPromptSubmit', 'PostToo
 export function toReply(name: EventName, outcome: Outcome): Reply {
   const shown = { systemMessage: outcome.person && printable(outcome.person), terminalSequence: outcome.terminal };
   if (isGuardEvent(name)) {
-    // Exit 2 blocks whatever else reaches stdout. Inline shell in a slash command has no dialog to ask in.
+    // Inline shell in a slash command has no dialog to ask in.
     const denial = outcome.block ?? (name === 'PreSkillShellCommand' ? outcome.ask : undefined);
-    if (denial) return { status: 2, stdout: toJson(shown), stderr: denial };
-    const asking = { hookEventName: name, permissionDecision: 'ask', permissionDecisionReason: outcome.ask };
-    return proceed({ ...shown, hookSpecificOutput: outcome.ask && asking });
+    const reason = denial ?? outcome.ask;
+    const decision = {
+      hookEventName: name,
+      permissionDecision: denial ? 'deny' : 'ask',
+      permissionDecisionReason: reason,
+    };
+    const stdout = toJson({ ...shown, hookSpecificOutput: name === 'PreToolUse' && reason && decision });
+    // Exit 2 blocks whatever else reaches stdout. The JSON spares the model the hook's own command line.
+    return denial ? { status: 2, stdout, stderr: denial } : { status: 0, stdout, stderr: '' };
   }
   if (name === 'Stop' && outcome.block) {
     return proceed({ ...shown, decision: 'block', reason: joinLines([outcome.block, outcome.agent]) });

@@ -29,11 +29,17 @@ export function filesWritten(session: Session, since = 0): Set<string> {
   return new Set(writes.filter(({ at }) => at >= since).map(({ path }) => path));
 }
 
-/** Notes a worktree in which the session has begun a turn. */
-export function noteEntered(session: Session, dir: string): void {
-  if (session.isFirst(`entered ${dir}`)) session.append('entered', { dir });
+/** Notes the worktrees in which the present turn has begun. */
+export function noteEntered(session: Session, dirs: string[]): void {
+  session.write('turn', { dirs });
+  for (const dir of dirs) if (session.isFirst(`entered ${dir}`)) session.append('entered', { dir });
 }
 
+export function worktreesOfTurn(session: Session): string[] {
+  return session.read<{ dirs: string[] }>('turn')?.dirs ?? [];
+}
+
+/** Those of all the session's turns. */
 export function worktreesEntered(session: Session): string[] {
   return session.readAll<{ dir: string }>('entered').map(({ dir }) => dir);
 }

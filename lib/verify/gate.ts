@@ -56,7 +56,6 @@ export async function runGate(event: Events['Stop'], hook: Hook, work: Work): Pr
   remember(hook.session, memory, { ...verdict, pause, failures, checked });
   const stored = await attempt('journal', () => {
     storeVerdict(hook, { kind: 'gate', event: pause, facts: facts.answers(), verdict });
-    return {};
   });
   const outcome = combine(checked.outcome ?? {}, tell(verdict, failures, memory.blocks), stored);
   return { outcome, result: verdict.result };
@@ -68,7 +67,7 @@ async function check(hook: Hook, work: Work, { lastGivenUp }: Memory): Promise<C
   if (hasMark(hook, before)) return { ran: false };
   if (lastGivenUp?.mark === mark) return { ...lastGivenUp, ran: false };
   // Saving has another try after the checks, so a failure here need not leave the work unverified.
-  const outcome = await attempt('snapshot', () => work.snapshot().then(() => ({})));
+  const outcome = await attempt('snapshot', work.snapshot);
   const log = join(hook.session.folder, 'verify.log');
   const content = () => {
     work.refresh();

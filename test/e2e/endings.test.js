@@ -17,7 +17,7 @@ describe.skipIf(!hasClient)('the real client', () => {
     [
       'an API error',
       (project) => claude(project, [write(project, 'work.txt', 'half'), ...Array(9).fill({ status: 400 })]),
-      'API error|cut off',
+      'API error',
     ],
     [
       '--max-turns',

@@ -27,3 +27,20 @@ test.skipIf(!hasClient)('the real client leaves a raw file and uncommitted work 
     'git/discard',
   ]);
 });
+
+test.skipIf(!hasClient)("the real client asks the guard about a slash command's inline shell", async () => {
+  const command = '---\nallowed-tools: Bash\n---\nNow: !`git checkout -- notes.md`\n';
+  const project = sandbox().project('project', { files: { '.claude/commands/fresh.md': command, 'notes.md': 'old' } });
+  await claude(project.write({ 'notes.md': 'new' }), [], { prompt: '/fresh' });
+  expect(project.read('notes.md')).toBe('new');
+  expect(project.box.journal()).toContainEqual(
+    expect.objectContaining({ event: 'PreSkillShellCommand', outcome: 'denied' }),
+  );
+});
+
+test.skipIf(!hasClient)('the model reads a denial without noise, and a failed command is journaled', async () => {
+  const project = sandbox().project();
+  const { requests } = await claude(project, [bash('git reset --hard'), bash('exit 3')]);
+  expect(toolResults(requests[1])[0].text).toMatch(/^PreToolUse:Bash hook error: belay \(git\/reset-hard\): /);
+  expect(project.box.notes('tool')).toMatchObject([{ name: 'Bash', failed: true }]);
+});

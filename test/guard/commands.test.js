@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { FEEDBACK_RULES, RULES } from '../../hooks/rules.ts';
+import { RULES } from '../../hooks/rules.ts';
+import { FEEDBACK_RULES } from '../../lib/research/feedback-rules.ts';
 import { parseLayer } from '../../lib/config/parse.ts';
 import { RULE_IDS } from '../../lib/config/rule-ids.ts';
 import { ROOT, sandbox } from '../support/sandbox.js';

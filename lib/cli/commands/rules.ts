@@ -1,4 +1,5 @@
-import { FEEDBACK_RULES, RULES } from '../../../hooks/rules.ts';
+import { RULES } from '../../../hooks/rules.ts';
+import { FEEDBACK_RULES } from '../../research/feedback-rules.ts';
 import { stateOf, withUserRules } from '../../guard/decide.ts';
 import { joinLines, oneLine } from '../../text/shape.ts';
 import type { Command } from '../command.ts';
