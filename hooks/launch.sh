@@ -7,7 +7,14 @@ belay_cwd=$PWD
 # shellcheck source=hooks/project.sh
 . "$belay_program/project.sh"
 
-belay_run() { exec bash -p "$belay_program/run.sh" "$1" "$belay_program" "$belay_cwd"; }
+belay_run() {
+  for belay_bash in bash /bin/bash; do
+    command -v "$belay_bash" >/dev/null && exec "$belay_bash" -p "$belay_program/run.sh" "$1" "$belay_program" "$belay_cwd"
+  done
+  echo 'belay: bash was not found. Install it, or set BELAY=0.' >&2
+  case $1:$belay_on_error in Pre*:deny) exit 2 ;; esac
+  exit 1
+}
 
 # shellcheck disable=SC3013 # Every sh on Linux and macOS has -nt and -ot.
 belay_table_is_stale() {

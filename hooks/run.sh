@@ -10,6 +10,8 @@ Stop) belay_deadline=3550 ;;
 *) belay_deadline=55 ;;
 esac
 SECONDS=0
+# Under POSIXLY_CORRECT, a slot that is taken would end the shell.
+set +o posix
 
 # Passes the reply on and exits. Returns if none comes, or none for $1 seconds. Other lines are the cause of that.
 relay_reply() {

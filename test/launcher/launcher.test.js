@@ -110,6 +110,13 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
   });
 });
 
+test('the guard works without any PATH', async () => {
+  const session = sandbox()
+    .project()
+    .session({ env: { PATH: '/nonexistent' } });
+  expect((await session.check('Bash', { command: 'git reset --hard' })).block).toContain('git/reset-hard');
+});
+
 describe('when Node fails', () => {
   test.each([
     ['is missing', removeEveryNode, 'Node 20.19 or newer was not found'],

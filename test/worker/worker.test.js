@@ -45,7 +45,9 @@ test('a burst of first events starts exactly one, which then answers without a n
 test('more events at once than it has slots all get their own answers', async () => {
   const { session } = await warm();
   const commands = Array.from({ length: 20 }, (_, n) => (n % 2 ? `rm -rf src/n${n}` : 'ls'));
-  const results = await Promise.all(commands.map((command) => session.check('Bash', { command })));
+  const results = await Promise.all(
+    commands.map((command) => session.send('PreToolUse', { tool_input: { command } }, { POSIXLY_CORRECT: '1' })),
+  );
   expect(results.map(({ block }) => block?.match(/src\/n\d+/)[0])).toEqual(
     commands.map((command) => command.split(' ')[2]),
   );
