@@ -1,6 +1,7 @@
 import { accessSync, closeSync, constants, openSync, readSync } from 'node:fs';
 import { extname, join, relative } from 'node:path';
 import { matchesAnywhere } from '../project/user-files.ts';
+import { readonlyGlobs } from '../project/readonly.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { unless } from '../system/errors.ts';
 import { realPath, statOf } from '../system/files.ts';
@@ -47,8 +48,9 @@ export function tidyablePath(workspace: Workspace, path: string): string | undef
   const isOurs = isInside(real, project.dir) && !OTHER_PEOPLES.test(relative(project.dir, real));
   if (!isOurs || !isWritableFile(real)) return undefined;
   // A read-only folder may be a link to another place in the project.
-  const linked = config.guard.readonly.map((glob) => relative(project.dir, realPath(join(project.dir, glob))));
-  const untouchable = [config.guard.readonly, linked, ...config.guard.generated.map(({ paths }) => paths)];
+  const { inside } = readonlyGlobs(workspace);
+  const linked = inside.map((glob) => relative(project.dir, realPath(join(project.dir, glob))));
+  const untouchable = [inside, linked, ...config.guard.generated.map(({ paths }) => paths)];
   const isNamedBy = (globs: string[]) => [path, real].some((name) => matchesAnywhere(workspace, globs, name));
   return untouchable.some(isNamedBy) ? undefined : real;
 }

@@ -4,6 +4,7 @@ import { repoAt } from '../git/locate.ts';
 import { joinRecords, onDisk, readable, splitRecords, type RawPath } from '../git/raw-path.ts';
 import type { PathStatus } from '../git/status.ts';
 import { ABSENT, GITLINK } from '../git/trees.ts';
+import { readonlyGlobs } from '../project/readonly.ts';
 import { breakingSeal } from '../seal/broken.ts';
 import { isSecretFile } from '../secrets/names.ts';
 import { unless } from '../system/errors.ts';
@@ -108,8 +109,9 @@ function byName({ workspace }: Worktree, status: PathStatus, name: string, marke
   if (isSecretFile(name)) return { name, reason: 'a file for secrets', remedy: `ignore it, or ${ALLOW}` };
   if (isNew && name === '.claude/belay.local.toml') return { name, reason: 'personal', remedy: ALLOW, quiet: true };
 
-  const { guard, research } = workspace.config;
-  const isData = () => globMatcher(guard.readonly)(name) || (research.pipeline && name.startsWith('data/'));
+  const isData = () =>
+    globMatcher(readonlyGlobs(workspace).inside)(name) ||
+    (workspace.config.research.pipeline && name.startsWith('data/'));
   if (isNew && !status.staged && isData())
     return { name, reason: 'new data, which may be restricted', remedy: 'git add it, or ignore it' };
   return undefined;

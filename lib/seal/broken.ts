@@ -1,7 +1,7 @@
+import { readonlyGlobs } from '../project/readonly.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { globMatcher } from '../system/globs.ts';
 import { checkSeal } from './check.ts';
-import { readonlyGlobs } from './covered.ts';
 import { MANIFEST } from './manifest.ts';
 import { currentSeal, sealedHashes } from './record.ts';
 

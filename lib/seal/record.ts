@@ -1,11 +1,11 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { readonlyGlobs } from '../project/readonly.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { Problem } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
 import { readRecord, replaceFile, writeRecord } from '../system/store.ts';
 import { MEGABYTE } from '../text/units.ts';
-import { readonlyGlobs } from './covered.ts';
 import { hashOf } from './hash.ts';
 import { isSealed, sealFile, sealFolder } from './location.ts';
 import { MANIFEST, parseManifest, type Hashes } from './manifest.ts';

@@ -1,11 +1,12 @@
 import { chmodSync, mkdirSync, rmSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { readonlyGlobs } from '../project/readonly.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { Problem, unless } from '../system/errors.ts';
 import { isFile, statOf } from '../system/files.ts';
 import { backUp, checkBackupFolder } from './backup.ts';
-import { listCovered, readonlyGlobs } from './covered.ts';
+import { listCovered } from './covered.ts';
 import { hashFile } from './hash.ts';
 import { isSealed, sealFolder } from './location.ts';
 import { formatManifest, MANIFEST, type Hashes } from './manifest.ts';

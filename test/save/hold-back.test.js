@@ -87,6 +87,12 @@ test('commit.allow, LFS and git add each let a file through', async () => {
   expect(filesIn(project)).toEqual(expect.arrayContaining(['art.psd', 'data/raw/a.csv']));
 });
 
+test('new data is held however the configuration spells its read-only folder', async () => {
+  const { project, session } = setUp({ config: 'guard.readonly = ["~/project/waves"]' });
+  await session.turn({ 'waves/one.csv': 'id', 'a.txt': 'a' });
+  expect(changedIn(project)).toEqual(['a.txt']);
+});
+
 test('an embedded repository is held, even if staged; a dirty submodule is reported; our own worktree is neither', async () => {
   const { box, project, session } = setUp();
   project.git(
