@@ -119,3 +119,7 @@ export async function hasObjects(git: Git, ids: string[]): Promise<boolean> {
   if (ids.length === 0) return true;
   return !(await git.text(['cat-file', '--batch-check'], { input: `${ids.join('\n')}\n` })).includes('missing');
 }
+
+export async function isAncestor(git: Git, commit: string, of: string): Promise<boolean> {
+  return (await git.maybe(['merge-base', '--is-ancestor', commit, of])) !== undefined;
+}

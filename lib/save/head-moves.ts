@@ -1,5 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Git } from '../git/git.ts';
-import { emptyTree } from '../git/trees.ts';
+import type { Repo } from '../git/locate.ts';
+import { emptyTree, isAncestor } from '../git/trees.ts';
+import { statOf } from '../system/files.ts';
 
 export interface HeadMove {
   from: string;
@@ -12,19 +16,27 @@ export interface HeadMove {
 const OWN = /^(commit(?! \(merge\))|cherry-pick|revert|am)\b/;
 const MOST_MOVES = 1000;
 
-/** How HEAD got from `start` to where it is, by the reflog, with like moves in a row taken as one. */
-export async function headMoves(git: Git, start: string, startBranch?: string): Promise<HeadMove[]> {
+/** Marks the present end of HEAD's reflog. It is 0 where git keeps that in a reftable. */
+export function reflogMark({ gitDir }: Repo): number {
+  return statOf(join(gitDir, 'logs', 'HEAD'))?.size ?? 0;
+}
+
+/** How HEAD got from where a turn began to where it is, with like moves in a row taken as one. */
+export async function headMoves(git: Git, start: string, startBranch?: string, mark = 0): Promise<HeadMove[]> {
   const log = await git.maybe(['log', '-g', `-${MOST_MOVES}`, '--no-show-signature', '--format=%H %gs', 'HEAD', '--']);
   const entries = (log ? log.split('\n') : []).map((line) => ({
     to: line.split(' ')[0] ?? '',
     action: line.slice(line.indexOf(' ') + 1),
   }));
-  const since = entries.findIndex(({ to }) => to === start);
+  // HEAD may have come back to its start on the way, which only the mark shows.
+  const added =
+    mark > 0 && reflogMark(git.repo) > mark ? readFileSync(join(git.repo.gitDir, 'logs', 'HEAD')).subarray(mark) : '';
+  const marked = String(added).split('\n').length - 1;
+  const since = entries[marked]?.to === start ? marked : entries.findIndex(({ to }) => to === start);
   if (since < 0 && start !== (await emptyTree(git))) return [];
 
   const moves: HeadMove[] = [];
-  // The move that left HEAD at `start` may have been to a new branch.
-  let [from, branch] = [start, branchAfter(entries[since]?.action) ?? startBranch];
+  let [from, branch] = [start, startBranch];
   for (const { to, action } of entries.slice(0, since < 0 ? undefined : since).reverse()) {
     branch = branchAfter(action) ?? branch;
     const [last, own] = [moves.at(-1), await isOwn(git, action, from, to)];
@@ -38,7 +50,7 @@ export async function headMoves(git: Git, start: string, startBranch?: string): 
 /** A reset that only drops commits is the agent's doing. One that brings commits in is a pull by another name. */
 async function isOwn(git: Git, action: string, from: string, to: string): Promise<boolean> {
   if (!action.startsWith('reset:')) return OWN.test(action);
-  return from === to || (await git.maybe(['merge-base', '--is-ancestor', to, from])) !== undefined;
+  return from === to || isAncestor(git, to, from);
 }
 
 function branchAfter(action = ''): string | undefined {

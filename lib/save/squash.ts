@@ -26,7 +26,7 @@ async function fold(worktree: Worktree, message: string) {
   const { head, branch } = status;
   const obstacle = stateObstacle(worktree, status);
   if (obstacle) throw new Obstructed(obstacle.kind, obstacle.cause);
-  const folded = head ? await autoCommitsAtTip(worktree) : [];
+  const folded = head ? await autoCommitsAtTip(worktree, branch) : [];
   if (!head || folded.length === 0)
     throw new Obstructed('expected', `${branch} has no unpushed auto-commit at its tip`);
 
@@ -46,7 +46,7 @@ async function fold(worktree: Worktree, message: string) {
   return { commit, branch, folded: folded.length, previous: head, snapshot };
 }
 
-async function autoCommitsAtTip(worktree: Worktree) {
+async function autoCommitsAtTip(worktree: Worktree, branch = '') {
   const log = await worktree.text([
     'log',
     '-z',
@@ -57,6 +57,9 @@ async function autoCommitsAtTip(worktree: Worktree) {
     '--not',
     '--remotes',
     '--tags',
+    // What another branch has too is not this one's to fold.
+    `--exclude=${branch}`,
+    '--branches',
     '--',
   ]);
   const commits = log

@@ -1,9 +1,9 @@
-import { diffTrees } from '../git/trees.ts';
+import { diffTrees, isAncestor } from '../git/trees.ts';
 import { Session } from '../session/session.ts';
 import type { Capture } from './capture.ts';
 import { carry } from './carry.ts';
 import { foreignTest } from './foreign-changes.ts';
-import { headMoves } from './head-moves.ts';
+import { headMoves, reflogMark } from './head-moves.ts';
 import { keepTrees } from './snapshots.ts';
 import type { Turn } from './turns.ts';
 import type { Worktree } from './worktree.ts';
@@ -60,9 +60,11 @@ export async function stepsTaken(
     steps.push({ at: now(), project: project.root, dir: project.dir, branch, from, to });
   };
   let from = turn?.start ?? captured.base;
-  for (const move of turn && turn.base !== captured.base ? await headMoves(worktree, turn.base, turn.branch) : []) {
+  const hasMoved = turn && (turn.base !== captured.base || turn.reflog !== reflogMark(worktree.repo));
+  for (const move of hasMoved ? await headMoves(worktree, turn.base, turn.branch, turn.reflog) : []) {
     const to = await carry(worktree, move.from, move.to, from);
-    if (move.own) await add(from, to, move.branch);
+    if (move.own)
+      await add(from, to, (await isAncestor(worktree, move.to, captured.base)) ? captured.branch : move.branch);
     from = to;
   }
   await add(from, captured.tree, captured.branch);

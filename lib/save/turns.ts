@@ -10,6 +10,7 @@ import type { Owner } from '../system/owner.ts';
 import { readRecord, readStored, writeRecord } from '../system/store.ts';
 import { shortHash } from '../text/hash.ts';
 import { capture, heldItems, type Capture } from './capture.ts';
+import { reflogMark } from './head-moves.ts';
 import { whyUnsavable, Worktree } from './worktree.ts';
 
 /** Where a session stands in one worktree: as its turn began, or as its last save left it. */
@@ -22,6 +23,7 @@ export interface Turn {
   open: boolean;
   base: string;
   branch?: string;
+  reflog?: number;
   /** The working tree. */
   start: string;
   /** `start`, less this session's work that has so far reached only a snapshot. */
@@ -62,6 +64,7 @@ export function writeTurn(workspace: Workspace, session: string, captured: Captu
   const { base, branch, tree } = captured;
   const secrets = heldItems(captured).flatMap(({ name, hasSecret }) => (hasSecret ? name : []));
   const held = new Set(heldNames(captured));
+  const repo = repoAt(workspace.project.dir);
   const turn: Turn = {
     open,
     earlier,
@@ -71,6 +74,7 @@ export function writeTurn(workspace: Workspace, session: string, captured: Captu
     client: clientProcess(workspace.env),
     base,
     branch,
+    reflog: repo && reflogMark(repo),
     start: tree,
     secrets,
     heldBefore: state.heldBefore?.filter((name) => held.has(name)),

@@ -48,6 +48,11 @@ describe("what came from elsewhere is not the session's work", () => {
       'echo own >own.txt; git add own.txt; git commit -qm Own; git pull -q --rebase',
       ['own.txt'],
     ],
+    [
+      'a branch of its own that it merges',
+      'git pull -q --ff-only; git switch -qc own; echo own >own.txt; git add own.txt; git commit -qm Own; git switch -q main; git merge -q own',
+      ['own.txt'],
+    ],
     ['a checkout', 'git switch -q upstream', []],
   ])('%s', async (_, command, committed) => {
     const { project, session } = setUp();
@@ -136,6 +141,25 @@ test('squash folds the unpushed auto-commits at the tip, and nothing else', asyn
   ]);
   expect(project.git('status', '--porcelain')).toBe('A  staged');
   expect([project.belay('squash', '-m', 'Again').status, project.belay('squash').status]).toEqual([1, 2]);
+});
+
+test('a branch that the turn makes and merges is its work', async () => {
+  const { project, session } = setUp();
+  await session.prompt();
+  project.git('switch', '-q', '-c', 'own');
+  project.commit('Own', { 'own.txt': 'own' });
+  project.git('switch', '-q', 'main');
+  project.git('merge', '-q', 'own');
+  await session.stop();
+  expect(project.json('undo').files).toEqual(['own.txt']);
+});
+
+test('squash leaves the auto-commits that another branch has too', async () => {
+  const { project, session } = setUp();
+  await session.turn({ shared: '' });
+  project.git('switch', '-q', '-c', 'feature');
+  await session.turn({ own: '' });
+  expect(project.json('squash', '-m', 'Own').folded).toBe(1);
 });
 
 test('save commits now', () => {
