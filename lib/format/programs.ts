@@ -22,10 +22,10 @@ export function findProgram(name: string, workspace: Workspace, folder: string):
 export async function runTool(
   { hook, program, files }: Job,
   args: string[],
-  cwd = hook.project.dir,
+  { cwd = hook.project.dir, input }: { cwd?: string; input?: string } = {},
 ): Promise<RunResult> {
   const timeoutMs = TOOL_DEADLINE + (files.length - 1) * SECOND;
-  const result = await run(hook, program, args, { cwd, timeoutMs, env: { ...hook.env, NO_COLOR: '1' } });
+  const result = await run(hook, program, args, { cwd, input, timeoutMs, env: { ...hook.env, NO_COLOR: '1' } });
   if (result.timedOut) throw timedOut(timeoutMs);
   return result;
 }

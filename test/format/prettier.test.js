@@ -1,6 +1,6 @@
 import { chmodSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { BARE_PATH, BOTH_WAYS, sandbox } from '../support/sandbox.js';
+import { BARE_PATH, BOTH_WAYS, ROOT, sandbox } from '../support/sandbox.js';
 
 const MESSY = "const a = {b:'c'}\n";
 const TIDY = 'const a = { b: "c" };\n';
@@ -120,4 +120,13 @@ test("the project's own prettier wins, and a missing one is mentioned once", asy
   });
   await project.session().write('c.ts', MESSY);
   expect(project.read('c.ts')).toBe('own');
+});
+
+test('a prettier behind a shim formats, honours its ignore file and reports a syntax error', async () => {
+  const box = sandbox().write({ 'shims/prettier': `#!/bin/sh\nexec '${ROOT}/node_modules/.bin/prettier' "$@"\n` });
+  const project = box.project('project', { files: { '.prettierignore': 'kept.ts\n' } });
+  const session = project.session({ env: { PATH: `${box.path('shims')}:${box.env.PATH}` } });
+  for (const name of ['a.ts', 'kept.ts']) await session.write(name, 'const  a=1');
+  expect([project.read('a.ts'), project.read('kept.ts')]).toEqual(['const a = 1;\n', 'const  a=1']);
+  expect((await session.write('b.ts', '\nconst = 1')).agent).toContain('b.ts:2 syntax');
 });

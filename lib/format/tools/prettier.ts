@@ -2,11 +2,13 @@ import { basename, dirname, join } from 'node:path';
 import { foldersToSearch } from '../../project/user-files.ts';
 import type { Workspace } from '../../project/workspace.ts';
 import { isFile, realPath } from '../../system/files.ts';
-import { findOnPath, isInside, upwards } from '../../system/paths.ts';
+import { isInside, upwards } from '../../system/paths.ts';
 import { holdsAny, mentions } from '../configuration.ts';
 import { SYNTAX, type Finding } from '../findings.ts';
+import { findProgram } from '../programs.ts';
 import type { SourceFile } from '../source-file.ts';
 import type { Job, Tool } from '../tool.ts';
+import { askPrettierCommand } from './prettier-command.ts';
 import { askPrettier, dropStaleThread } from './prettier-pool.ts';
 
 const MODULES = ['js', 'cjs', 'mjs', 'ts', 'cts', 'mts'];
@@ -29,13 +31,13 @@ export const prettier: Tool = {
   run: formatAll,
 };
 
-/** The package's folder, since prettier runs through its API. */
+/** The package's folder, so that prettier can run through its API, or else its command. */
 function findPackage(workspace: Workspace, folder: string): string | undefined {
   const own = foldersToSearch(workspace, folder).map((dir) => join(dir, 'node_modules', 'prettier'));
   const isPackage = (dir: string) => basename(dir) === 'prettier' && isFile(join(dir, 'package.json'));
   const nearest = own.find(isPackage);
-  const command = nearest ? undefined : findOnPath('prettier', workspace.env);
-  return command ? [...upwards(realPath(command))].find(isPackage) : nearest;
+  const command = nearest ? undefined : findProgram('prettier', workspace, folder);
+  return command ? ([...upwards(realPath(command))].find(isPackage) ?? command) : nearest;
 }
 
 async function formatAll(job: Job): Promise<Finding[]> {
@@ -51,12 +53,13 @@ async function formatAll(job: Job): Promise<Finding[]> {
   return findings;
 }
 
-async function formatOne({ program, configured }: Job, file: SourceFile, folders: string[]): Promise<Finding[]> {
-  const { path } = file;
+async function formatOne(job: Job, file: SourceFile, folders: string[]): Promise<Finding[]> {
+  const [{ program, configured }, { path }] = [job, file];
   const watched = folders.flatMap((folder) =>
     [...CONFIG_FILES, '.editorconfig', 'package.json', 'package.yaml'].map((name) => join(folder, name)),
   );
-  const ask = (text: string) => askPrettier({ program, path, text, folders }, watched);
+  const ask = (text: string) =>
+    isFile(program) ? askPrettierCommand(job, path, text) : askPrettier({ program, path, text, folders }, watched);
   const { formatted, syntaxError } = await ask(file.text);
   if (syntaxError) {
     // A template, say, never did parse, and the agent is not to blame.

@@ -36,7 +36,7 @@ export async function apply(job: Job, command: string[], diffs: Diffs): Promise<
 async function diffsOf(job: Job, command: string[], paths: string[], cwd: string): Promise<Diffs> {
   const diffs: Diffs = new Map();
   if (paths.length === 0) return diffs;
-  const result = await runTool(job, [...command, '--diff', ...COMMON_FLAGS, ...paths], cwd);
+  const result = await runTool(job, [...command, '--diff', ...COMMON_FLAGS, ...paths], { cwd });
   // A file that does not parse spoils the exit code, but not the diffs of the others.
   const output = result.stderr.includes('Failed to parse') ? result.stdout.toString() : outputOf(result);
   const [, ...pieces] = output.split(FILE_HEADER);
