@@ -27,7 +27,7 @@ const BELAY_IDENTITY = {
 };
 
 /** Stops a command from loading an index that it does not need, which is slow in a large repository. */
-export const NO_INDEX = { index: '/nonexistent/index' };
+const NO_INDEX = { index: '/nonexistent/index' };
 
 export function isRegularFile({ mode }: Entry): boolean {
   return mode.startsWith('100');

@@ -48,7 +48,7 @@ export function shownPath({ project, places }: Workspace, path: string): string 
  * Whether the globs name `path` or a folder above it. A glob starts at `~`, at `/` or at the top of the project.
  * A worktree matches wherever its project does.
  */
-export function matchesPath({ project, places }: Workspace, globs: readonly string[], path: string): boolean {
+function matchesPath({ project, places }: Workspace, globs: readonly string[], path: string): boolean {
   const escaped = { ...places, home: escapeGlob(realPath(places.home)), claude: escapeGlob(places.claude) };
   const absolute = globs.map((glob) =>
     glob.replace(/^(!?)(.*)/s, (_, not: string, rest: string) => {

@@ -2,7 +2,7 @@ import { totalTokens, type Tokens } from '../journal/entry.ts';
 import { oneLine } from '../text/shape.ts';
 import { dollars, roughly } from '../text/units.ts';
 
-export const WIDTH = 78;
+const WIDTH = 78;
 const LABEL_WIDTH = 9;
 
 export function describeUsage({ tokens, costUsd }: { tokens?: Tokens; costUsd?: number }): string {

@@ -92,7 +92,6 @@ async function recover(hook: Hook, workspace: Workspace, { session }: Turn): Pro
   const diedAt = deathOf(new Session(hook.places, session));
   const saved = await save(worktree, { session, verified: 'not run', unfinished: 'the session was killed', diedAt });
   const { notes = [] } = tell(workspace, saved, new Session(hook.places, session));
-  notes.push({ kind: 'ended', abnormal: true, detail: 'was killed' });
   writeEntry(hook.places, { at: hook.now(), event: 'Recovery', session, project: hook.project.root, ms: 0, notes });
   const where =
     workspace.project.dir === hook.project.dir ? '' : ` in ${withTilde(workspace.project.dir, hook.places)}`;

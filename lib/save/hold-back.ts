@@ -7,7 +7,7 @@ import { ABSENT, GITLINK } from '../git/trees.ts';
 import { readonlyGlobs } from '../project/readonly.ts';
 import { breakingSeal } from '../seal/broken.ts';
 import { isSecretFile } from '../secrets/names.ts';
-import { unless } from '../system/errors.ts';
+import { failsWith } from '../system/errors.ts';
 import { lstatOf } from '../system/files.ts';
 import { globMatcher } from '../system/globs.ts';
 import { readStored } from '../system/store.ts';
@@ -75,7 +75,7 @@ export async function holdBySize(worktree: Worktree, paths: RawPath[]): Promise<
     const file = onDisk(worktree.repo, path);
     const stats = lstatOf(file);
     if (!stats?.isFile()) continue;
-    if (unless(['EACCES'], () => unless(['ENOENT'], () => accessSync(file, constants.R_OK)) ?? true) === undefined) {
+    if (failsWith('EACCES', () => accessSync(file, constants.R_OK))) {
       held.set(path, { name: readable(path), reason: 'not readable', remedy: 'fix its permissions, or ignore it' });
     } else if (stats.size > limit) {
       large.push(path);
@@ -90,7 +90,7 @@ export async function holdBySize(worktree: Worktree, paths: RawPath[]): Promise<
   return held;
 }
 
-export function isDeletion({ staged, unstaged }: PathStatus): boolean {
+function isDeletion({ staged, unstaged }: PathStatus): boolean {
   return unstaged ? unstaged === 'deleted' : staged?.mode === ABSENT;
 }
 

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { unless } from './errors.ts';
+import { failsWith, unless } from './errors.ts';
 
 /** A process as `PID-START`. Unlike a pid, it is never given to another process. */
 export type Owner = string;
 
 let self: Owner | undefined;
+let lastAsked: { pid: number; at: number; start?: string } | undefined;
 
 export function thisProcess(): Owner {
   return (self ??= ownerOf(process.pid) ?? `${process.pid}-0`);
@@ -12,7 +13,7 @@ export function thisProcess(): Owner {
 
 /** Undefined when no such process runs. */
 export function ownerOf(pid: number): Owner | undefined {
-  const start = pid > 0 ? (process.platform === 'linux' ? startFromProc(pid) : startFromPs(pid)) : undefined;
+  const start = pid > 0 ? (process.platform === 'linux' ? startFromProc(pid) : recentStart(pid)) : undefined;
   return start && `${pid}-${start}`;
 }
 
@@ -33,6 +34,14 @@ function startFromProc(pid: number): string | undefined {
   const stat = unless(['ENOENT', 'ESRCH'], () => readFileSync(`/proc/${pid}/stat`, 'latin1'));
   const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
   return fields?.[0] === 'Z' ? undefined : fields?.[19];
+}
+
+/** The worker asks after its client four times a second, and no pid is used again within a few. */
+function recentStart(pid: number): string | undefined {
+  if (failsWith('ESRCH', () => process.kill(pid, 0))) return undefined;
+  if (lastAsked?.pid !== pid || Date.now() - lastAsked.at > 5000)
+    lastAsked = { pid, at: Date.now(), start: startFromPs(pid) };
+  return lastAsked.start;
 }
 
 export function startFromPs(pid: number): string | undefined {

@@ -1,6 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
-import { unless } from './errors.ts';
+import { failsWith, unless } from './errors.ts';
 import { isFile } from './files.ts';
 import type { Env, Places } from './system.ts';
 
@@ -30,7 +30,9 @@ export function withTilde(path: string, { home }: Places): string {
 }
 
 export function isExecutable(path: string): boolean {
-  return unless(['EACCES'], () => isFile(path) && accessSync(path, constants.X_OK) === undefined) ?? false;
+  return (
+    unless(['EACCES'], () => isFile(path)) === true && !failsWith('EACCES', () => accessSync(path, constants.X_OK))
+  );
 }
 
 export function findOnPath(program: string, env: Env): string | undefined {

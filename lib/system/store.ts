@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { hasCode, Problem, unless } from './errors.ts';
 
 /** Stamped as `v` on every stored record. A change of format raises it and migrates in `parseRecord`. */
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 const PRIVATE = { mode: 0o600 };
 
 export function readRecord<T>(path: string): T | undefined {
