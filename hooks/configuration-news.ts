@@ -1,6 +1,6 @@
 import { loadPersonal } from '../lib/config/personal.ts';
 import type { EventName } from '../lib/host/events.ts';
-import { awaitingTrust } from '../lib/project/workspace.ts';
+import { describeUntrusted } from '../lib/project/workspace.ts';
 import { combine, type Outcome } from '../lib/session/outcome.ts';
 import type { Hook } from '../lib/session/session.ts';
 
@@ -13,9 +13,7 @@ export function configurationNews(name: EventName, { places, project, session }:
   const { mistake } = loadPersonal(places);
   const news = [
     ...(mistake ? [`${mistake} Its last good copy stays in force.`] : []),
-    ...awaitingTrust(places, project).map(
-      (file) => `${file} has changes that are not approved, so they do not count yet. Review them with: belay trust`,
-    ),
+    ...describeUntrusted(places, project),
   ];
   return combine(
     ...news

@@ -34,7 +34,11 @@ function parseSyntax(text: string, file: string): Layer {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
-    const advice = adviceOnPasted(text.split('\n')[error.line - 1]);
+    const line = text.split('\n')[error.line - 1] ?? '';
+    const isSecondHeader = cause?.includes('redefine') && /^\s*\[[\w.]+\]/.test(line);
+    const advice = isSecondHeader
+      ? ` Put its keys under the first ${/\[.*?\]/.exec(line)?.[0]}.`
+      : adviceOnPasted(line);
     throw new Problem(`${file}, line ${error.line}: ${cause}.${advice}`);
   }
 }

@@ -4,7 +4,7 @@ import { repoAt } from '../git/locate.ts';
 import { readJournal } from '../journal/journal.ts';
 import { findProject } from '../project/project.ts';
 import { allProjects } from '../project/registry.ts';
-import { awaitingTrust, openWorkspace, type Workspace } from '../project/workspace.ts';
+import { awaitingTrust, mistakeIn, openWorkspace, type Workspace } from '../project/workspace.ts';
 import { alarmOf, worktreesSaved } from '../save/health.ts';
 import { stuckLocks } from '../save/stuck-locks.ts';
 import { whyUnsavable } from '../save/worktree.ts';
@@ -14,7 +14,7 @@ import { statOf } from '../system/files.ts';
 import { withTilde } from '../system/paths.ts';
 import { run } from '../system/run.ts';
 import type { System } from '../system/system.ts';
-import { shellWord } from '../text/shape.ts';
+import { joinLines, shellWord } from '../text/shape.ts';
 import { count, DAY, durationOf } from '../text/units.ts';
 import { fail, warn, withAllClear, type Finding } from './finding.ts';
 import { checkSettingsFile } from './setup.ts';
@@ -49,7 +49,10 @@ async function checkProject(workspace: Workspace, name: string): Promise<Finding
       checkSettingsFile(join(project.dir, '.claude', file), places),
     ),
     ...awaitingTrust(places, project).map((file) =>
-      fail(`${name}/${file} awaits trust.`, `Read and approve it: belay trust ${shellWord(project.dir)}`),
+      fail(
+        joinLines([`${withTilde(project.dir, places)}/${file} awaits trust.`, mistakeIn(project, file)], ' '),
+        `Read and approve it: belay trust ${shellWord(project.dir)}`,
+      ),
     ),
     ...[...missingTools(workspace), ...(await missingCheckers(workspace))].map((tool) =>
       fail(`${name} is set up for ${tool}, which is not installed.`, `Install ${tool}.`),

@@ -28,17 +28,20 @@ export async function starterConfig(system: System, folder: string): Promise<str
   const sections = [
     ['# belay. Every key is optional. A change counts after: belay trust'],
     [
-      '[commit]',
+      shared.length > 0 ? '[commit]' : '# [commit]',
       '# mode = "snapshot" # never move a branch; the default, "branch", commits at each Stop',
       shared.length > 0
         ? `snapshot_on = ${JSON.stringify(shared)} # others commit here too, so belay only takes snapshots`
         : '# snapshot_on = ["main"] # branches that only get snapshots',
     ],
-    ['[guard]', '# readonly = ["data/raw"] # the agent may read these and never change them'],
-    ['[verify]', `# run = ["${check?.command ?? 'make test'}"] # must pass before the agent hands over`],
+    ['# [guard]', '# readonly = ["data/raw"] # the agent may read these and never change them'],
+    ['# [verify]', `# run = ["${check?.command ?? 'make test'}"] # must pass before the agent hands over`],
   ];
   if (pipeline) {
-    sections.push(['[research]', `# pipeline = ${JSON.stringify(pipeline)} # every figure and table must trace to it`]);
+    sections.push([
+      '# [research]',
+      `# pipeline = ${JSON.stringify(pipeline)} # every figure and table must trace to it`,
+    ]);
   }
   return `${joinLines(
     sections.map((lines) => lines.join('\n')),

@@ -18,13 +18,33 @@ export type Approved = Partial<Record<ConfigFile, string>>;
 // Records lie in a mirror of the file system, so a path finds its own without hashing or a shared file.
 const RECORD = '@project.json';
 
-/** Undefined unless `init` or `trust` opted the project in. */
-export function readApproved(places: Places, root: string): Approved | undefined {
-  return readRecord<{ approved: Approved }>(recordOf(places, root))?.approved;
+export interface Registration {
+  approved: Approved;
+  /** What a linked worktree was approved with, by its folder. Its branch may differ from the main one's. */
+  worktrees?: Record<string, Approved>;
+  /** Texts that were approved before, which a worktree on an older commit still has. */
+  earlier?: string[];
 }
 
-export function register(places: Places, root: string, approved: Approved): void {
-  writeRecord(recordOf(places, root), { approved }, { flush: true });
+const MOST_EARLIER = 20;
+
+/** Undefined unless `init` or `trust` opted the project in. */
+export function readRegistration(places: Places, root: string): Registration | undefined {
+  return readRecord<Registration>(recordOf(places, root));
+}
+
+/** Approving in a linked worktree leaves the other worktrees as they are. */
+export function register(places: Places, { root, dir }: { root: string; dir: string }, approved: Approved): void {
+  const before = readRegistration(places, root);
+  const earlier = [...new Set([...Object.values(before?.approved ?? {}), ...(before?.earlier ?? [])])].slice(
+    0,
+    MOST_EARLIER,
+  );
+  const after: Registration =
+    before && dir !== root
+      ? { ...before, worktrees: { ...before.worktrees, [dir]: approved } }
+      : { ...before, approved, earlier };
+  writeRecord(recordOf(places, root), after, { flush: true });
 }
 
 export function unregister(places: Places, root: string): void {

@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import { combineLayers, CONFIG_LIMIT, parseLayer, type Layer } from '../config/parse.ts';
 import { loadPersonal } from '../config/personal.ts';
 import type { Config } from '../config/schema.ts';
+import { messageOf } from '../system/errors.ts';
 import { isFile, readText } from '../system/files.ts';
 import type { Places, System } from '../system/system.ts';
 import type { Project } from './project.ts';
-import { CONFIG_FILES, readApproved, type ConfigFile } from './registry.ts';
+import { CONFIG_FILES, readRegistration, type Approved, type ConfigFile } from './registry.ts';
 
 /** A project with the configuration that is in force there. */
 export interface Workspace extends System {
@@ -13,16 +14,18 @@ export interface Workspace extends System {
   config: Config;
 }
 
+type Folders = Pick<Project, 'root' | 'dir'>;
+
 const combined = new WeakMap<Layer, Map<string, Config>>();
 
 export function openWorkspace(system: System, project: Project): Workspace {
-  return { ...system, project, config: configOf(system.places, project.root) };
+  return { ...system, project, config: configOf(system.places, project.root, project.dir) };
 }
 
 /** The same object for as long as nothing changes, so callers may key caches on it. */
-export function configOf(places: Places, root: string): Config {
+export function configOf(places: Places, root: string, dir = root): Config {
   const personal = loadPersonal(places);
-  const approved = readApproved(places, root) ?? {};
+  const approved = approvedFor(places, { root, dir });
   const texts = CONFIG_FILES.map((file) => approved[file] ?? '');
   if (texts.every((text) => text === '')) return personal.config;
 
@@ -36,23 +39,53 @@ export function configOf(places: Places, root: string): Config {
 }
 
 /** A linked worktree lacks files that git does not track, so the main worktree's stand in. */
-export function configPath({ root, dir }: Project, file: ConfigFile): string {
+export function configPath({ root, dir }: Folders, file: ConfigFile): string {
   return isFile(join(dir, file)) ? join(dir, file) : join(root, file);
 }
 
-export function readConfigFile(project: Project, file: ConfigFile): string | undefined {
+export function readConfigFile(project: Folders, file: ConfigFile): string | undefined {
   return readText(configPath(project, file), CONFIG_LIMIT);
+}
+
+/** The approved copies that are in force: a linked worktree's own, until it has caught up with the project's. */
+export function approvedFor(places: Places, project: Folders): Approved {
+  const { approved = {}, worktrees } = readRegistration(places, project.root) ?? {};
+  const own = worktrees?.[project.dir];
+  return own && CONFIG_FILES.some((file) => !holds(project, file, approved[file])) ? own : approved;
 }
 
 /** The files that differ from their approved copies, and so do not count yet. */
 export function awaitingTrust(places: Places, project: Project): ConfigFile[] {
-  const approved = readApproved(places, project.root) ?? {};
-  return CONFIG_FILES.filter((file) => {
-    try {
-      return readConfigFile(project, file) !== approved[file];
-    } catch {
-      // What cannot be read is not what was approved. `belay trust` names the cause.
-      return true;
-    }
+  const approved = approvedFor(places, project);
+  const earlier = project.dir === project.root ? [] : (readRegistration(places, project.root)?.earlier ?? []);
+  return CONFIG_FILES.filter((file) => ![approved[file], ...earlier].some((text) => holds(project, file, text)));
+}
+
+/** What is wrong with a file, which then cannot be approved as it is. */
+export function mistakeIn(project: Project, file: ConfigFile): string | undefined {
+  try {
+    parseLayer(readConfigFile(project, file) ?? '', file, 'project');
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** A line for each file that awaits trust. */
+export function describeUntrusted(places: Places, project: Project): string[] {
+  return awaitingTrust(places, project).map((file) => {
+    const mistake = mistakeIn(project, file);
+    return mistake
+      ? `${mistake} Its changes do not count until you correct that and run: belay trust`
+      : `${file} has changes that are not approved, so they do not count yet. Review them with: belay trust`;
   });
+}
+
+function holds(project: Folders, file: ConfigFile, text: string | undefined): boolean {
+  try {
+    return readConfigFile(project, file) === text;
+  } catch {
+    // What cannot be read is not what was approved.
+    return false;
+  }
 }

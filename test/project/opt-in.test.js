@@ -95,3 +95,33 @@ test.each([
 ])('init %s is refused', (folder, cause) => {
   expect(sandbox().belay('init', folder)).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
 });
+
+test('a linked worktree keeps its own approval, and one on an older commit raises no warning', () => {
+  const box = sandbox();
+  const main = box.project('main', { config: 'verify.run = ["old"]' });
+  main.git('worktree', 'add', '-q', box.path('side'));
+  const side = box.at(box.path('side'));
+  const state = (folder) => [folder.json('status').config.verify.run[0], folder.json('status').awaitingTrust.length];
+  main.configure('verify.run = ["new"]');
+  expect(state(side)).toEqual(['new', 0]);
+  side.configure('verify.run = ["own"]');
+  expect([state(main), state(side)]).toEqual([
+    ['new', 0],
+    ['own', 0],
+  ]);
+  expect(state(side.write({ '.claude/belay.toml': 'verify.run = ["new"]' }))).toEqual(['new', 0]);
+});
+
+test('a table can be appended to the starter, and a mistake is named wherever trust is asked for', async () => {
+  const project = sandbox().project('project', { optIn: false });
+  project.belay('init');
+  project.configure(`${project.read('.claude/belay.toml')}\n[verify]\nrun = ["true"]\n`);
+  project.write({ '.claude/belay.toml': '[verify]\n[verify]\n' });
+  for (const text of [
+    project.belay('status').stdout,
+    project.belay('doctor').stdout,
+    (await project.session().start()).person,
+  ]) {
+    expect(text).toMatch(/line 2: .* under the first \[verify\]/);
+  }
+});

@@ -4,8 +4,8 @@ import { repoAt } from '../../git/locate.ts';
 import { excludeLocalConfig, LOCAL_CONFIG } from '../../install/exclude.ts';
 import { starterConfig } from '../../install/starter-config.ts';
 import { writeLauncherTable } from '../../project/launcher-table.ts';
-import { readApproved, register, type ConfigFile } from '../../project/registry.ts';
-import { awaitingTrust, configPath } from '../../project/workspace.ts';
+import { register, type ConfigFile } from '../../project/registry.ts';
+import { approvedFor, awaitingTrust, configPath } from '../../project/workspace.ts';
 import { lstatOf } from '../../system/files.ts';
 import { withTilde } from '../../system/paths.ts';
 import { joinLines } from '../../text/shape.ts';
@@ -21,7 +21,7 @@ export const init: Command<{ local?: boolean }> = {
     const { places } = cli;
     const project = projectToOptIn(cli, folder);
     const file: ConfigFile = local ? LOCAL_CONFIG : '.claude/belay.toml';
-    const approved = readApproved(places, project.root) ?? {};
+    const approved = approvedFor(places, project);
     const path = configPath(project, file);
 
     // Only a file that this very run wrote is approved unseen.
@@ -32,7 +32,7 @@ export const init: Command<{ local?: boolean }> = {
       writeFileSync(path, approved[file], { flag: 'wx' });
     }
     excludeLocalConfig(project.dir);
-    register(places, project.root, approved);
+    register(places, project, approved);
     writeLauncherTable(places);
 
     const untrusted = awaitingTrust(places, project);

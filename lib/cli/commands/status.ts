@@ -1,8 +1,14 @@
 import { loadPersonal } from '../../config/personal.ts';
 import type { Config } from '../../config/schema.ts';
 import { findProject } from '../../project/project.ts';
-import { CONFIG_FILES, readApproved } from '../../project/registry.ts';
-import { awaitingTrust, openWorkspace, type Workspace } from '../../project/workspace.ts';
+import { CONFIG_FILES } from '../../project/registry.ts';
+import {
+  approvedFor,
+  awaitingTrust,
+  describeUntrusted,
+  openWorkspace,
+  type Workspace,
+} from '../../project/workspace.ts';
 import { capture, heldItems } from '../../save/capture.ts';
 import { alarmOf, readHealth, type Health } from '../../save/health.ts';
 import { shortCommit } from '../../save/snapshots.ts';
@@ -31,7 +37,7 @@ export const status: Command = {
     }
     const workspace = openWorkspace(cli, project);
     const { config } = workspace;
-    const approved = readApproved(places, project.root) ?? {};
+    const approved = approvedFor(places, project);
     const inForce = [
       ...(isFile(places.personalConfig) ? [withTilde(places.personalConfig, places)] : []),
       ...CONFIG_FILES.filter((file) => approved[file] !== undefined),
@@ -51,7 +57,7 @@ export const status: Command = {
     };
     const warnings = [
       loadPersonal(places).mistake,
-      ...untrusted.map((file) => `${file} has changes that do not count until you run: belay trust`),
+      ...describeUntrusted(places, project),
       whyUnsavable(workspace),
       alarmOf(workspace),
     ].filter(Boolean);

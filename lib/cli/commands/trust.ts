@@ -3,8 +3,8 @@ import { parseLayer } from '../../config/parse.ts';
 import { excludeLocalConfig } from '../../install/exclude.ts';
 import { findProject } from '../../project/project.ts';
 import { writeLauncherTable } from '../../project/launcher-table.ts';
-import { CONFIG_FILES, readApproved, register, type Approved } from '../../project/registry.ts';
-import { configPath, readConfigFile } from '../../project/workspace.ts';
+import { CONFIG_FILES, register, type Approved } from '../../project/registry.ts';
+import { approvedFor, configPath, readConfigFile } from '../../project/workspace.ts';
 import { withTilde } from '../../system/paths.ts';
 import { joinLines } from '../../text/shape.ts';
 import type { Command } from '../command.ts';
@@ -19,7 +19,7 @@ export const trust: Command<{ dryRun?: boolean }> = {
     const { places } = cli;
     const project = projectToOptIn(cli, folder);
     const wasOptedIn = findProject(places, project.dir)?.root === project.root;
-    const before = readApproved(places, project.root) ?? {};
+    const before = approvedFor(places, project);
     const now: Approved = {};
     for (const file of CONFIG_FILES) {
       now[file] = readConfigFile(project, file);
@@ -31,7 +31,7 @@ export const trust: Command<{ dryRun?: boolean }> = {
     }));
     if (!dryRun) {
       excludeLocalConfig(project.dir);
-      register(places, project.root, now);
+      register(places, project, now);
       writeLauncherTable(places);
     }
     const name = withTilde(project.root, places);
