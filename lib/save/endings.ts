@@ -28,6 +28,7 @@ const TOOL_CALL = 2 * MINUTE;
 interface Cut {
   ending?: string;
   unfinished?: string;
+  retry?: boolean;
 }
 
 /** For an error or an Esc. These also come between turns, as during /compact, when what has changed is the person's. */
@@ -37,11 +38,11 @@ export async function saveAtBreak(hook: Hook, how: Cut): Promise<Outcome> {
 }
 
 /** Saves a turn that got no Stop. With `ending`, the next session is told how it ended and where its work is. */
-export async function saveCutShort(hook: Hook, { ending, unfinished }: Cut): Promise<Outcome> {
+export async function saveCutShort(hook: Hook, { ending, ...how }: Cut): Promise<Outcome> {
   await turnRecorded(hook.session);
   const commit = { ...hook.config.commit, timeout_seconds: Math.min(hook.config.commit.timeout_seconds, HOOK_SECONDS) };
   const hurried = { ...hook, config: { ...hook.config, commit } };
-  const occasion: Occasion = { session: hook.session.id, verified: 'not run', unfinished };
+  const occasion: Occasion = { session: hook.session.id, verified: 'not run', ...how };
   const since = readTurn(hook, occasion.session)?.started ?? 0;
   const skipped = skipSaving(hook.session, hook);
   if (skipped) return combine(skipped, await saveOthers(hurried, occasion, since));
@@ -63,7 +64,8 @@ export async function saveBetweenTurns(hook: Hook, label: string): Promise<Outco
   if (whyUnsavable(hook) || hook.config.commit.mode === 'off') return {};
   using worktree = new Worktree(hook);
   const [captured, turn] = [await capture(worktree), readTurn(hook, hook.session.id)];
-  if (isUntouched(captured, turn)) return turn && turn.earlier !== turn.start ? await saveCutShort(hook, {}) : {};
+  if (isUntouched(captured, turn))
+    return turn && turn.earlier !== turn.start ? await saveCutShort(hook, { retry: true }) : {};
   if (captured.changes.length > 0) await snapshotOf(worktree, captured, { label });
   return {};
 }

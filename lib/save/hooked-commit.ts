@@ -1,8 +1,10 @@
+import { join, relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { diffTrees, setEntries } from '../git/trees.ts';
 import { isAutoCommit } from '../git/trailers.ts';
 import { redact } from '../secrets/scan.ts';
 import type { RunResult } from '../system/run.ts';
+import { replaceFile } from '../system/store.ts';
 import { oneLine } from '../text/shape.ts';
 import { count, SECOND } from '../text/units.ts';
 import { capture, type Capture } from './capture.ts';
@@ -105,7 +107,7 @@ async function refuseHeldPaths(worktree: Worktree, { held, base, head, branch }:
 }
 
 function whyRefused(
-  { workspace }: Worktree,
+  { workspace, repo, folder }: Worktree,
   { timedOut, stdout, stderr }: RunResult,
   policy: CommitPolicy,
 ): Obstructed {
@@ -116,8 +118,13 @@ function whyRefused(
   const lines = stripVTControlCharacters(`${stdout.toString()}\n${stderr}`)
     .split('\n')
     .filter((line) => line.trim() && !PROGRESS.test(line));
-  const telling = lines.filter((line) => /error|fail|fatal|✖|unknown/i.test(line));
-  return refusal(
-    `${step} failed: ${oneLine(redact((telling.length > 0 ? telling : lines).slice(0, 3).join(' | ')), 240) || 'it printed nothing'}`,
-  );
+  const located = lines.filter((line) => /\w\.\w+[:(]\d+/.test(line));
+  const telling = [
+    ...new Set([...located.slice(0, 2), ...lines.filter((line) => /error|fail|fatal|✖|unknown/i.test(line))]),
+  ];
+  const excerpt = oneLine(redact((telling.length > 0 ? telling : lines).slice(0, 3).join(' | ')), 240);
+  const log = join(folder, 'commit.log');
+  replaceFile(log, redact(lines.join('\n')));
+  const rest = lines.length > 1 ? ` (all of it is in ${relative(repo.root, log)})` : '';
+  return refusal(`${step} failed: ${excerpt || 'it printed nothing'}${rest}`);
 }

@@ -92,7 +92,7 @@ async function saveChanges(worktree: Worktree, occasion: Saving, first: Capture)
       earlier: isOwed ? earlier : undefined,
       heldBefore: turn?.heldBefore,
     });
-    if (stored) noteHealth(worktree, occasion.session, stored, isOwed);
+    if (stored) noteHealth(worktree, occasion, stored, isOwed);
     return { ...findings, stored, cleared };
   }
 }
@@ -119,10 +119,15 @@ async function stateAfter(worktree: Worktree, captured: Capture, stored: Stored 
   return stored?.kind === 'committed' ? { ...captured, base: stored.commit, tree: stored.commit } : captured;
 }
 
-function noteHealth({ workspace }: Worktree, session: string, { kind, commit, obstacle }: Stored, isOwed: boolean) {
+function noteHealth(
+  { workspace }: Worktree,
+  { session, retry }: Occasion,
+  { kind, commit, obstacle }: Stored,
+  isOwed: boolean,
+) {
   updateHealth(workspace, (health) => ({
     lastSave: { at: workspace.now(), kind, commit, session, cause: obstacle?.cause },
-    ...(obstacle?.kind === 'lasting' && oneMoreFailure(health, obstacle.cause)),
+    ...(obstacle?.kind === 'lasting' && !retry && oneMoreFailure(health, obstacle.cause)),
     ...(!isOwed && { failures: undefined }),
   }));
 }

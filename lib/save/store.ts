@@ -16,6 +16,8 @@ export interface Occasion extends Authorship {
   continues?: boolean;
   /** All that is uncommitted goes into one commit, whoever changed it and when. */
   whole?: boolean;
+  /** Tries again what the last Stop could not commit, so a failure is not one more. */
+  retry?: boolean;
 }
 
 export interface Stored {

@@ -197,6 +197,17 @@ describe("the repository's hooks and signing", () => {
     await expectSnapshot(project, session, 'a commit hook failed: error: work.txt is bad');
   });
 
+  test("a hook's finding is quoted before its noise, and its whole output is kept", async () => {
+    const { project, session } = setUp();
+    hook(project, 'echo "task failed"; echo "src/a.ts:7: no console.log"; echo "see the wiki"; exit 1');
+    await expectSnapshot(
+      project,
+      session,
+      'src/a.ts:7: no console.log | task failed (all of it is in .git/belay/commit.log)',
+    );
+    expect(project.read('.git/belay/commit.log')).toContain('see the wiki');
+  });
+
   test('a hanging hook is ended with all its children', async () => {
     const { box, project, session } = setUp({ config: 'commit.timeout_seconds = 1' });
     await expectSnapshot(
