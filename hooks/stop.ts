@@ -31,7 +31,11 @@ export default async function onStop(event: Events['Stop'], hook: Hook): Promise
   );
   const gated = await verify(event, hook, work, tidied.findings);
   const saved = await attempt('save', () => work.save({ ...occasion, verified: gated.result }));
-  const outcome = combine(tidied.outcome, research, gated.outcome, saved, await saveOthers(hook, occasion, since));
+  const others = await saveOthers(hook, occasion, since, async (there) => {
+    using workThere = openTurnWork(there);
+    return (await tidy(event, there, workThere, handingOver)).outcome;
+  });
+  const outcome = combine(tidied.outcome, research, gated.outcome, saved, others);
 
   if (outcome.block) reopenTurn(hook, hook.session.id);
   const alert = alertFor(outcome, handingOver);

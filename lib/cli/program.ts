@@ -12,6 +12,7 @@ export async function runCommandLine(args: string[]): Promise<void> {
   const program = new Program('belay')
     .description('Hooks for Claude Code that brief the agent, guard the work, save it and report.')
     .version(VERSION)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .addHelpText('after', '\nExample:\n  cd ~/code/shop && belay init')
     .exitOverride();
   for (const [heading, commands] of Object.entries(COMMANDS)) {

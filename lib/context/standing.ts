@@ -1,5 +1,5 @@
 import { Git } from '../git/git.ts';
-import type { Repo } from '../git/locate.ts';
+import { isOwnWorktree, type Repo } from '../git/locate.ts';
 import { readable } from '../git/raw-path.ts';
 import { readStatus } from '../git/status.ts';
 import type { System } from '../system/system.ts';
@@ -28,7 +28,7 @@ export async function readStanding(system: System, repo: Repo): Promise<Standing
     branch,
     commit: head,
     upstream: head && branch && upstream && (await describeUpstream(git, branch)),
-    uncommitted: paths.map(({ path }) => readable(path)),
+    uncommitted: paths.map(({ path }) => readable(path)).filter((path) => !isOwnWorktree(repo, path)),
     conflicts: paths.filter(({ unmerged }) => unmerged).length,
   };
 }

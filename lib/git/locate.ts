@@ -40,3 +40,8 @@ export function mainFolderOf(repo: Repo): string {
   if (!isLinkedWorktree(repo)) return repo.root;
   return basename(repo.commonDir) === '.git' ? dirname(repo.commonDir) : repo.commonDir;
 }
+
+/** Whether an untracked folder, as git lists it, is another worktree of this repository. */
+export function isOwnWorktree(repo: Repo, path: string): boolean {
+  return path.endsWith('/') && repoAt(join(repo.root, path))?.commonDir === repo.commonDir;
+}

@@ -12,9 +12,9 @@ export type Note =
   | { kind: 'fault' | 'skipped' | 'told' | 'formatted' | 'blocked'; step: string; detail: string }
   | { kind: 'denied' | 'asked' | 'observed'; rule: string; detail: string }
   /** `expected` marks a snapshot that the configuration or the moment called for, which needs nobody's attention. */
-  | { kind: 'committed' | 'snapshot'; commit: string; files: number; detail: string; expected?: boolean }
+  | { kind: 'committed' | 'snapshot'; commit: string; dir?: string; files: number; detail: string; expected?: boolean }
   | { kind: 'held'; path: string; detail: string }
-  | { kind: 'verified'; result: Verification; detail: string }
+  | { kind: 'verified'; result: Verification; cleared?: true; detail: string }
   | { kind: 'ended'; abnormal: boolean; detail: string }
   | { kind: 'tool'; name: string; failed: boolean; ms?: number }
   /** The session's totals so far. */

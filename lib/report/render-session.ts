@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { shortId } from '../session/short-id.ts';
+import { statOf } from '../system/files.ts';
 import { withTilde } from '../system/paths.ts';
 import type { Places } from '../system/system.ts';
 import { joinLines, listSome, oneLine, shellWord } from '../text/shape.ts';
@@ -60,9 +61,13 @@ function describeGuarded({ guarded }: SessionReport, kind: string): string[] {
 
 /** Never wrapped, so that they can be pasted. */
 function commandsFor({ session, project, commits, snapshot }: SessionReport, places: Places): string[] {
-  const folder = withTilde(project, places).replace(/^(~\/|~$)?(.*)$/s, (_, home = '', rest: string) => {
-    return home + (rest && shellWord(rest.replaceAll('\n', '?')));
-  });
+  const dir = (commits.at(-1) ?? snapshot)?.dir;
+  const folder = withTilde(dir && statOf(dir) ? dir : project, places).replace(
+    /^(~\/|~$)?(.*)$/s,
+    (_, home = '', rest: string) => {
+      return home + (rest && shellWord(rest.replaceAll('\n', '?')));
+    },
+  );
   const line = (label: string, command: string) =>
     `${margin(label)}cd ${folder} && belay ${command} ${shellWord(oneLine(shortId(session)))}`;
   return [

@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { KILLED } from '../journal/entry.ts';
 import { readJournal } from '../journal/journal.ts';
 import { isRunning, lifeOf } from '../session/life.ts';
 import { Session } from '../session/session.ts';
+import { lstatOf, statOf } from '../system/files.ts';
 import type { System } from '../system/system.ts';
-import { count } from '../text/units.ts';
+import { listSome } from '../text/shape.ts';
 import { Activity, slot, type Day, type Fault, type HookTime, type ToolUse } from './activity.ts';
 import { addToStory, isFailing, newStory, type Story } from './story.ts';
 
@@ -34,8 +36,14 @@ export function buildReport(system: System, since: number): Report {
     const story = slot(stories, entry.session, () => newStory(entry));
     addToStory(story, entry);
   }
+  const latest = new Map(
+    [...stories.values()]
+      .filter(hasSaved)
+      .sort((a, b) => a.to - b.to)
+      .map((story) => [story.project, story]),
+  );
   const sessions = [...stories.values()]
-    .map((story) => conclude(story, system))
+    .map((story) => conclude(story, system, stillHeld(story, latest.get(story.project))))
     .sort((a, b) => Number(needsAttention(b)) - Number(needsAttention(a)) || b.from - a.from);
   const until = system.now();
   const totals = { faults: activity.faults(), tools: activity.tools(), hooks: activity.hooks() };
@@ -47,21 +55,31 @@ export function needsAttention({ attention }: SessionReport): boolean {
 }
 
 /** A session that was killed has no ending in the journal until the next one starts. */
-function conclude(story: Story, { places, now }: System): SessionReport {
+function conclude(story: Story, { places, now }: System, held: string[]): SessionReport {
   const life = story.ending ? undefined : lifeOf(new Session(places, story.session));
   const running = isRunning(life, now());
   const killed = life?.client && !life.ended && !running;
   const told = killed ? { ...story, ending: { abnormal: true, detail: KILLED } } : story;
-  return { ...told, running, attention: concerns(told) };
+  return { ...told, running, attention: concerns(told, held) };
 }
 
-function concerns(story: Story): string[] {
-  const { ending, verification, snapshot, held } = story;
-  const heldBack = Object.keys(held).length;
+function hasSaved({ commits, snapshot, held }: Story): boolean {
+  return commits.length > 0 || snapshot !== undefined || Object.keys(held).length > 0;
+}
+
+/** Each session names all that it holds back, so only a project's latest can still call for attention. */
+function stillHeld(story: Story, latest: Story | undefined): string[] {
+  const dir = (story.commits.at(-1) ?? story.snapshot)?.dir ?? story.project;
+  const isGone = (path: string) => statOf(dir) && !lstatOf(join(dir, path)) && !story.held[path]?.includes('sealed');
+  return story === latest ? Object.keys(story.held).filter((path) => !isGone(path)) : [];
+}
+
+function concerns(story: Story, held: string[]): string[] {
+  const { ending, verification, snapshot } = story;
   return [
     ending?.abnormal && ending.detail,
     isFailing(story) && `checks ${verification}`,
     snapshot && !snapshot.expected && 'work is in a snapshot, not on the branch',
-    heldBack > 0 && `${count(heldBack, 'file')} held back`,
+    held.length > 0 && `held back: ${listSome(held)}`,
   ].filter((concern) => typeof concern === 'string');
 }

@@ -63,7 +63,8 @@ function addNote(story: Story, note: Note): void {
       break;
     case 'verified':
       // Saving more without checking it does not make a failure go away.
-      if (note.result !== 'not run' || !isFailing(story)) story.verification = note.result;
+      if (note.result !== 'not run' || note.cleared || !isFailing(story)) story.verification = note.result;
+      if (note.cleared) story.failure = note.detail;
       break;
     case 'held':
       story.held[note.path] = note.detail;

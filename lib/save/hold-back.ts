@@ -1,6 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
-import { repoAt } from '../git/locate.ts';
+import { isOwnWorktree } from '../git/locate.ts';
 import { joinRecords, onDisk, readable, splitRecords, type RawPath } from '../git/raw-path.ts';
 import type { PathStatus } from '../git/status.ts';
 import { ABSENT, GITLINK } from '../git/trees.ts';
@@ -98,7 +98,7 @@ function asRepository({ repo }: Worktree, status: PathStatus, name: string): Hel
   const isNewLink = status.workingMode === GITLINK && status.committed?.mode !== GITLINK;
   const isSubmodule = () => readStored(join(repo.root, '.gitmodules'))?.includes(`= ${name}\n`);
   if (!name.endsWith('/') && (!isNewLink || isSubmodule())) return undefined;
-  const quiet = repoAt(join(repo.root, name))?.commonDir === repo.commonDir;
+  const quiet = isOwnWorktree(repo, name);
   return { name, reason: 'a repository of its own', remedy: 'make it a submodule, or ignore it', quiet };
 }
 

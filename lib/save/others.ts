@@ -24,7 +24,12 @@ export function otherWorktrees(hook: Hook, since = 0): Workspace[] {
 }
 
 /** Saves the other worktrees in which the session's turn is still open, and the repositories in `commit.also`. */
-export async function saveOthers(hook: Hook, occasion: Occasion, since: number): Promise<Outcome> {
+export async function saveOthers(
+  hook: Hook,
+  occasion: Occasion,
+  since: number,
+  tidy?: (there: Hook) => Promise<Outcome>,
+): Promise<Outcome> {
   const listed = hook.config.commit.also
     .map((path) => expandPath(path, '/', hook.places))
     .map(
@@ -43,6 +48,7 @@ export async function saveOthers(hook: Hook, occasion: Occasion, since: number):
 
   const outcomes: Outcome[] = [];
   for (const workspace of [...visited, ...also]) {
+    if (tidy && visited.includes(workspace)) outcomes.push(await tidy({ ...hook, ...workspace }));
     outcomes.push(
       await attempt('save', () =>
         saveOne(hook, workspace, { ...occasion, verified: 'not run', whole: also.includes(workspace) }),

@@ -31,10 +31,11 @@ export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'is
   if (stored) {
     const { kind, commit, files, branch } = stored;
     const detail = `${obstacle?.cause ?? `on ${branch}`}${where}`;
-    notes.push({ kind, commit, files, detail, ...(obstacle?.kind === 'expected' && { expected: true }) });
+    notes.push({ kind, commit, dir, files, detail, ...(obstacle?.kind === 'expected' && { expected: true }) });
   }
-  if (verified && (stored || verified !== 'not run') && !elsewhere)
-    notes.push({ kind: 'verified', result: verified, detail: verified });
+  // Only the session's own worktree is checked. Of another, that is worth knowing if it has checks.
+  const isWorthNoting = verified !== 'not run' || (stored && (!elsewhere || workspace.config.verify.run.length > 0));
+  if (verified && isWorthNoting) notes.push({ kind: 'verified', result: verified, detail: `${verified}${where}` });
   const lines = [...cleared, isNews && stored && describeStored(stored), held.length > 0 && describeHeld(held)];
   return { person: joinLines(lines.map((line) => line && `belay${where}: ${line}`)), notes };
 }

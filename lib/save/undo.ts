@@ -20,7 +20,7 @@ export async function undo(worktree: Worktree, id: string, steps: Step[]) {
   const branch = steps.at(-1)?.branch;
   const operation = operationInProgress(worktree.repo) ?? (captured.paths.some(({ unmerged }) => unmerged) && 'merge');
   if (operation) throw refuse(`a ${operation} is in progress.`);
-  if (branch !== captured.branch) {
+  if (branch !== captured.branch && steps.at(-1)?.dir === workspace.project.dir) {
     throw refuse(
       `it worked on ${branch ?? 'a detached HEAD'}, and you are on ${captured.branch ?? 'a detached HEAD'}.`,
     );

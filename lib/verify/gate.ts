@@ -10,7 +10,7 @@ import { decideGate, type GateVerdict } from './decide.ts';
 import { lintFailure, type Failure } from './failure.ts';
 import { pauseOf, whyNoHandover } from './handover.ts';
 import { hasMark, markFor } from './marks.ts';
-import { recall, remember, type Memory } from './memory.ts';
+import { forget, recall, remember, type Memory } from './memory.ts';
 import { tell } from './tell.ts';
 
 export interface Work {
@@ -40,9 +40,8 @@ interface Checked {
 
 export async function runGate(event: Events['Stop'], hook: Hook, work: Work): Promise<Gated> {
   const hasCommands = hook.config.verify.run.length > 0;
-  if (!work.sessionChanged || (!hasCommands && !work.lintFindings)) {
-    return { outcome: {}, result: 'not run' };
-  }
+  if (!work.sessionChanged) return { outcome: {}, result: 'not run' };
+  if (!hasCommands && !work.lintFindings) return { outcome: clearLintFailure(event, hook), result: 'not run' };
   const pause = pauseOf(event);
   const attended = isAttended(hook.env);
   const memory = recall(hook.session, event);
@@ -59,6 +58,12 @@ export async function runGate(event: Events['Stop'], hook: Hook, work: Work): Pr
   });
   const outcome = combine(checked.outcome ?? {}, tell(verdict, failures, memory.blocks), stored);
   return { outcome, result: verdict.result };
+}
+
+/** With no commands there is no pass to record, but the report must learn that the findings are gone. */
+function clearLintFailure(event: Events['Stop'], { session }: Hook): Outcome {
+  if (event.subagentsWorking || !forget(session)) return {};
+  return { notes: [{ kind: 'verified', result: 'not run', cleared: true, detail: 'no lint findings remain' }] };
 }
 
 async function check(hook: Hook, work: Work, { lastGivenUp }: Memory): Promise<Checked> {

@@ -29,8 +29,15 @@ export function recall(session: Session, { afterBlock }: Events['Stop']): Memory
   return afterBlock || memory.awaitsSubagents ? memory : { ...memory, blocks: 0 };
 }
 
+/** False when there was nothing to forget. */
+export function forget(session: Session): boolean {
+  const hadMemory = session.read('gate') !== undefined;
+  if (hadMemory) session.remove('gate');
+  return hadMemory;
+}
+
 export function remember(session: Session, memory: Memory, lesson: Lesson): void {
-  if (lesson.action === 'pass') session.remove('gate');
+  if (lesson.action === 'pass') forget(session);
   else session.write('gate', learn(memory, lesson));
 }
 

@@ -61,7 +61,7 @@ test('it tells each session, with what needs attention first', () => {
     2 sessions in 2 projects: 2 commits, 2M tokens, $1.50 (cost of 1 unknown)
 
     Needs attention
-      - my blog bad: hit a rate limit; checks failed; 1 file held back
+      - my blog bad: hit a rate limit; checks failed; held back: .env
 
     my blog bad: Fri 2027-01-08 02:00, 15 minutes, hit a rate limit
       Saved    1 commit on main, 3 file changes: abcdef1

@@ -62,7 +62,10 @@ export const undo: Command = {
   async run(cli, [prefix]) {
     const work = findWork(cli.places, prefix, () => workspaceHere(cli));
     const { dir, project } = stepToUndo(cli, work);
-    using worktree = new Worktree(openWorkspace(cli, { root: project, dir, optedIn: true }));
+    // The work of a worktree that was merged and removed is taken back here.
+    using worktree = new Worktree(
+      statOf(dir) ? openWorkspace(cli, { root: project, dir, optedIn: true }) : workspaceHere(cli),
+    );
     const done = await undoSteps(
       worktree,
       work.id,
@@ -85,11 +88,13 @@ export const undo: Command = {
 /** The worktree here if the session worked in it, and else the only one that it worked in. */
 function stepToUndo({ places, cwd }: Cli, { id, steps, last }: SessionWork) {
   const here = findProject(places, cwd);
-  const step = steps.find(({ dir }) => dir === here?.dir);
+  const step =
+    steps.find(({ dir }) => dir === here?.dir) ??
+    steps.find(({ dir, project }) => project === here?.root && !statOf(dir));
   if (step) return step;
   if (!here && steps.every(({ dir }) => dir === last.dir)) return last;
   throw new Problem(
-    `Session ${shortId(id)} worked in ${withTilde(last.dir, places)}. Nothing was changed. Run this there.`,
+    `Session ${shortId(id)} worked in ${withTilde(statOf(last.dir) ? last.dir : last.project, places)}. Nothing was changed. Run this there.`,
   );
 }
 
