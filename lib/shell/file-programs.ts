@@ -1,6 +1,7 @@
 // What programs do to the files that their arguments name.
 import { tar, unzip, zip, sevenZip, compressor } from './archives.ts';
 import { copier, rsync, remove, gitFiles, makeFolders } from './copies.ts';
+import { fileDatabase } from './databases.ts';
 import { curl, wget, cloudCopy } from './downloads.ts';
 import { awk, perl, sed } from './editors.ts';
 import { findActions } from './find.ts';
@@ -95,17 +96,7 @@ const effectsNamed = byName<Effects>({
   csplit: output('f prefix'),
   'pg_dump pg_dumpall': output('f file'),
   openssl: ({ args }) => writes(new Options(args, { valued: 'out keyout', singleDash: true }).values('out keyout')),
-  'sqlite3 duckdb': ({ args, stdin = '' }) => {
-    const {
-      operands: [file = '', ...sql],
-    } = new Options(args, { valued: 'cmd separator init', singleDash: true });
-    const changes = /(^|[;\n])\s*(insert|update|delete|drop|alter|create(?! temp)|replace|vacuum|\.import)\b/i;
-    const text = [...sql, stdin].join('\n');
-    const exported = [...text.matchAll(/\bTO\s+'([^']+)'|^\.(?:output|once)\s+(\S+)/gim)].map(
-      (match) => match[1] ?? match[2] ?? '',
-    );
-    return writes([...(changes.test(text) && file !== ':memory:' ? [file] : []), ...exported]);
-  },
+  'sqlite3 duckdb': fileDatabase,
   'tar gtar bsdtar': tar,
   unzip,
   zip,

@@ -1,4 +1,4 @@
-import { isAmong } from './options.ts';
+import { isAmong, Options } from './options.ts';
 import { absolute, mayName } from './paths.ts';
 import type { Command } from './types.ts';
 
@@ -49,6 +49,15 @@ export function findActions(args: string[]): FindAction[] {
     else tests.push(word);
   }
   return actions.length > 0 ? actions : [{ action: 'print', paths: pathsFor(expression), words: [] }];
+}
+
+/** Patterns for the paths that `fd` matches. */
+export function fdPaths(args: string[]): string[] {
+  const options = new Options(args, { valued: 'e extension t type E exclude d max-depth' });
+  const [pattern = '', ...folders] = options.operands;
+  const extension = options.value('e extension');
+  const name = extension ? `*.${extension}` : (/^\^?(\w[\w-]*)\$?$/.exec(pattern)?.[1] ?? '*');
+  return (folders.length > 0 ? folders : ['.']).map((folder) => `${folder}/**/${name}`);
 }
 
 /** Whether a `find` is told to leave a path out, by `! -path`, `! -name` or `-prune -o`. */

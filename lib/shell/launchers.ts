@@ -1,5 +1,5 @@
 // Programs that run a command for each of many items.
-import { findActions } from './find.ts';
+import { fdPaths, findActions } from './find.ts';
 import { gitCallOf } from './git.ts';
 import { byName, Options } from './options.ts';
 import { UNKNOWN, type Command } from './types.ts';
@@ -44,12 +44,7 @@ function parallel({ args, stdin = UNKNOWN }: Command): (string[] | string)[] {
 function fd({ args }: Command): string[][] {
   const at = args.findIndex((arg) => /^(-[xX]|--exec(-batch)?)$/.test(arg));
   if (at < 0) return [];
-  const options = new Options(args.slice(0, at), { valued: 'e extension t type E exclude d max-depth' });
-  const [pattern = '', ...folders] = options.operands;
-  const extension = options.value('e extension');
-  const name = extension ? `*.${extension}` : (/^\^?(\w[\w-]*)\$?$/.exec(pattern)?.[1] ?? '*');
-  const paths = (folders.length > 0 ? folders : ['.']).map((folder) => `${folder}/**/${name}`);
-  return fill(withPlaceholder(args.slice(at + 1)), '{}', paths);
+  return fill(withPlaceholder(args.slice(at + 1)), '{}', fdPaths(args.slice(0, at)));
 }
 
 function withPlaceholder(words: string[]): string[] {

@@ -1,6 +1,6 @@
 // What programs print, as far as that can be known. It feeds substitutions, pipes and redirects.
 import { basename, dirname } from 'node:path';
-import { findActions } from './find.ts';
+import { fdPaths, findActions } from './find.ts';
 import { gitCallOf } from './git.ts';
 import { byName, Options } from './options.ts';
 import { absolute, isPattern, physical } from './paths.ts';
@@ -12,7 +12,7 @@ type Printer = (command: Command, context: Context) => string | undefined;
 const lines = (items: string[]) => items.map((item) => `${item}\n`).join('');
 const operandsOf = (args: string[], valued?: string) => new Options(args, { valued }).operands;
 
-/** Prints some of its input's lines.  */
+/** Prints some of its input's lines. */
 const filter =
   (valued: string): Printer =>
   ({ args, stdin }) =>
@@ -32,7 +32,8 @@ const printerNamed = byName<Printer>({
   },
   tee: ({ stdin }) => stdin,
   'sort uniq tac head tail shuf': filter('n c k t'),
-  'grep egrep fgrep': grep,
+  'grep egrep fgrep rg ag': grep,
+  'fd fdfind': ({ args }) => lines(fdPaths(args)),
   pwd: ({ cwd }) => lines([cwd]),
   mktemp,
   dirname: ({ args }) =>
@@ -68,10 +69,15 @@ export function outputOf(command: Command, context: Context): string {
   return printerNamed(command.program)?.(command, context) ?? UNKNOWN;
 }
 
-function grep({ args, stdin }: Command): string | undefined {
-  const options = new Options(args, { valued: 'A B C m' });
-  const [pattern = '', ...files] = options.operands;
-  if (files.length > 0 || options.has('o c l q')) return undefined;
+function grep({ args, stdin, cwd }: Command, { trace }: Context): string | undefined {
+  const options = new Options(args, { valued: 'A B C m e f g t regexp glob type include exclude exclude-dir' });
+  const files = [...options.operands];
+  const pattern = options.value('e f regexp') ?? (options.has('files') ? '' : (files.shift() ?? ''));
+  if (files.length > 0 && options.has('l L files files-with-matches files-without-match')) {
+    // Which files of a folder it names depends on what they hold.
+    return lines(files.map((file) => (trace.isFolder(absolute(file, cwd)) ? `${file}/${UNKNOWN}` : file)));
+  }
+  if (files.length > 0 || options.has('o c l L q files')) return undefined;
   const extension = options.has('v') ? undefined : /^\\?(\.\w+)\$?$/.exec(pattern)?.[1];
   return extension ? stdin?.replace(/\*$/gm, `*${extension}`) : stdin;
 }

@@ -1,0 +1,15 @@
+// Databases that live in a file.
+import { writes, type Effects } from './effect.ts';
+import { Options } from './options.ts';
+
+const CHANGE = /(?:^|;)[ \t]*(?:insert|update|delete|drop|alter|create(?! temp)|replace|vacuum|\.import)\b/im;
+const EXPORT = /\b(?:TO|INTO|EXPORT DATABASE)\s+'([^']+)'|^\.(?:output|once|backup|save)\s+(\S+)/gim;
+
+export const fileDatabase: Effects = ({ args, stdin = '' }) => {
+  const options = new Options(args, { valued: 'c s cmd f separator init newline nullvalue', singleDash: true });
+  const [file = ':memory:', ...statements] = options.operands;
+  const sql = [...options.values('c s cmd'), ...statements, stdin].join('\n');
+  const isChanged = file !== ':memory:' && !options.has('readonly') && CHANGE.test(sql);
+  const exported = [...sql.matchAll(EXPORT)].map(([, quoted, bare]) => quoted ?? bare ?? '');
+  return writes(isChanged ? [file, ...exported] : exported);
+};
