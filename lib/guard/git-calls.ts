@@ -1,7 +1,10 @@
 import { firstFinding, type Finding, type Scene } from '../policy/rule.ts';
 import { gitCallOf, type GitCall } from '../shell/git.ts';
+import { understand } from '../shell/model.ts';
 import { isAmong } from '../shell/options.ts';
 import type { Command } from '../shell/types.ts';
+import { shellWord } from '../text/shape.ts';
+import { machineOf } from './machine.ts';
 import { aliasOf } from './repository.ts';
 
 export type Git = GitCall & Pick<Command, 'elsewhere' | 'wrappers' | 'stdin'>;
@@ -16,14 +19,22 @@ const BUILT_IN =
   'update-ref var version worktree write-tree';
 
 /** The git commands of a call, in order, with the user's aliases resolved. */
-export function gitCalls({ commands, facts }: Scene): Git[] {
-  return commands.flatMap((command) => {
+export function gitCalls({ commands, facts, scratch }: Scene): Git[] {
+  return commands.flatMap((command): Git | Git[] => {
     const git = gitCallOf(command);
     if (!git) return [];
     const mayBeAlias =
       !isAmong(git.subcommand, BUILT_IN) && /^[a-z][\w-]*$/i.test(git.subcommand) && !command.elsewhere;
     const given = git.settings.find((setting) => setting.startsWith(`alias.${git.subcommand}=`));
     const alias = mayBeAlias && (given?.replace(/^.*?=/, '').split(' ') ?? aliasOf(facts, git.cwd, git.subcommand));
+    if (alias && alias[0]?.startsWith('!')) {
+      // git hands such an alias to a shell, with the arguments after it.
+      const line = [alias.join(' ').slice(1), ...git.args.map(shellWord)].join(' ');
+      return understand(line, git.cwd, machineOf(facts, scratch)).commands.flatMap((inner) => {
+        const call = gitCallOf(inner);
+        return call ? { ...inner, ...call } : [];
+      });
+    }
     const meant = alias && gitCallOf({ ...command, cwd: git.cwd, args: [...alias, ...git.args] });
     return { ...command, ...(meant || git) };
   });

@@ -48,7 +48,7 @@ export function aliasOf(facts: Facts, folder: string, name: string): string[] | 
   const root = (folder.startsWith('/') && repoRootOf(facts, folder)) || '/';
   return facts.ask(`git alias ${name} in ${root}`, ({ env }) => {
     const alias = git(root, env, 'config', '--get', `alias.${name}`);
-    return alias && !alias.startsWith('!') ? alias.split(/\s+/) : null;
+    return alias ? alias.split(/\s+/) : null;
   });
 }
 

@@ -1,4 +1,5 @@
 // Works out the paths that scripts build from parts. What it cannot work out is UNKNOWN.
+import { builderNamed } from '../shell/built-paths.ts';
 import { UNKNOWN } from '../shell/types.ts';
 import { slice, split, trim, type Code, type Source } from './source.ts';
 
@@ -7,13 +8,6 @@ const LONGEST_PATH = 1000;
 /** Stands for any temporary place, and for output that goes to no file. */
 export const NOWHERE = '/dev/null';
 const TEMPORARY = /BELAY_SCRATCH|TMPDIR|\b(?:tempfile|tempdir|tempname|mkd?temp\w*|BytesIO|StringIO|std(?:out|err))\b/;
-
-/** What each function that builds a path puts between its arguments. */
-const BUILDERS: [name: RegExp, separator: string][] = [
-  [/^(?:here|file\.path|path|join|joinpath|Path|projectdir|normalizePath|abspath|str)$/, '/'],
-  [/^(?:paste0|str_c|string|glue|str_glue)$/, ''],
-  [/^paste$/, ' '],
-];
 
 export interface Argument {
   name?: string;
@@ -97,12 +91,12 @@ export class Evaluator {
     if (literal) return this.fillIn(text.slice(prefix.length + 1, literal.length - 1), at, depth);
     if (/^[\w.]+$/.test(bare) && this.#assignments.has(bare)) return this.#variable(bare, at, depth);
     const [opening, name = ''] = /^(?:\w+::|\w+\.path\.|pathlib\.)?([\w.]*)\(/.exec(bare) ?? [];
-    const separator = name === '' ? '' : BUILDERS.find(([pattern]) => pattern.test(name))?.[1];
-    if (opening && bare.endsWith(')') && !bare.includes(').') && (separator !== undefined || name === 'sprintf')) {
+    // Plain brackets hold one value. A bare `join` is that of os.path, and `path` that of R's fs.
+    const build = builderNamed(name === 'join' || name === 'path' ? 'path.join' : name || 'str');
+    if (opening && build && bare.endsWith(')') && !bare.includes(').')) {
       const given = this.#arguments(slice(code, opening.length), at, depth + 1);
       const values = given.flatMap((argument) => (argument.name ? [] : [argument.value]));
-      const chosen = given.find((argument) => argument.name === 'sep')?.value ?? separator;
-      return (chosen === undefined ? values[0] : values.join(chosen)) || '.';
+      return build(values, given.find((argument) => argument.name === 'sep')?.value) || '.';
     }
     return TEMPORARY.test(text) ? NOWHERE : UNKNOWN;
   }

@@ -1,10 +1,7 @@
-import { fills, writes, type Effects } from './effect.ts';
+import { fills, moves, writes, type Effects } from './effect.ts';
 import { isAmong, Options } from './options.ts';
-import type { Effect } from './trace.ts';
 
 const TAR_VALUED = 'f file C directory T files-from X exclude-from exclude I use-compress-program b strip-components';
-
-const taken = (paths: string[]) => paths.map((path): Effect => ({ kind: 'move', path, recursive: true }));
 
 export const tar: Effects = ({ args }) => {
   const options = new Options(withDashes(args), { valued: TAR_VALUED });
@@ -15,7 +12,7 @@ export const tar: Effects = ({ args }) => {
     return (members.length > 0 && !options.has('strip-components') ? members : [folder]).flatMap(fills);
   }
   if (!options.has('c create r append u update A delete')) return [];
-  return [...writes(options.values('f file')), ...(options.has('remove-files') ? taken(members) : [])];
+  return [...writes(options.values('f file')), ...(options.has('remove-files') ? moves(members) : [])];
 };
 
 /** In `tar czf a.tgz`, the first word is all options, and their values follow in order. */
@@ -36,7 +33,7 @@ export const zip: Effects = ({ args }) => {
   const options = new Options(args, { valued: 'x i P b n t O out' });
   const [archive = '', ...members] = options.operands;
   if (args.includes('-sf')) return [];
-  return [...writes([options.value('O out') ?? archive]), ...(options.has('m move') ? taken(members) : [])];
+  return [...writes([options.value('O out') ?? archive]), ...(options.has('m move') ? moves(members) : [])];
 };
 
 export const sevenZip: Effects = ({ args }) => {
@@ -44,6 +41,11 @@ export const sevenZip: Effects = ({ args }) => {
   const [verb = '', archive = ''] = options.operands;
   if (isAmong(verb, 'x e')) return args.includes('-so') ? [] : fills(options.value('o') || '.');
   return isAmong(verb, 'a u d rn') ? writes([archive]) : [];
+};
+
+export const unrar: Effects = ({ args }) => {
+  const [verb = '', , ...rest] = new Options(args).operands;
+  return isAmong(verb, 'x e') ? fills(rest.at(-1) ?? '.') : [];
 };
 
 /** Writes its result beside each file, and removes the file unless it `keeps` it. */
@@ -55,6 +57,6 @@ export function compressor(keeps: boolean): Effects {
     const beside = (path: string) => (unpacks ? path.replace(/\.\w+$/, '') : `${path}.gz`);
     const removes = keeps ? options.has('rm') : !options.has('k keep');
     const results = options.has('o output') ? options.values('o output') : options.operands.map(beside);
-    return [...(removes ? taken(options.operands) : []), ...writes(results)];
+    return [...(removes ? moves(options.operands) : []), ...writes(results)];
   };
 }

@@ -1,12 +1,10 @@
 // Programs that copy, move, create and remove.
 import { upwards } from '../system/paths.ts';
-import { fills, isRemote, landings, writes, type Effects } from './effect.ts';
+import { fills, isRemote, landings, moves, writes, type Effects } from './effect.ts';
 import { gitCallOf } from './git.ts';
 import { Options } from './options.ts';
 import { absolute } from './paths.ts';
 import type { Effect } from './trace.ts';
-
-const moved = (path: string): Effect => ({ kind: 'move', path, recursive: true });
 
 export const remove: Effects = ({ args }) => {
   const options = new Options(args);
@@ -33,7 +31,7 @@ export function copier(way: 'copy' | 'move' | 'link', valued: string): Effects {
     const arrivals = asFile ? writes([target]) : landings(sources, target, command, trace);
     // A new link replaces an old one. It does not write to the file that the old one led to.
     if (way === 'link') return arrivals.map(({ path }) => ({ kind: 'delete', path }));
-    return [...(way === 'move' ? sources.map(moved) : []), ...arrivals];
+    return [...(way === 'move' ? moves(sources) : []), ...arrivals];
   };
 }
 
@@ -43,7 +41,7 @@ export const rsync: Effects = (command, trace) => {
   const sources = options.operands.slice(0, -1);
   const target = options.operands.at(-1) ?? '';
   if (options.has('n dry-run list-only') || sources.length === 0) return [];
-  const taken = options.has('remove-source-files') ? sources.filter((path) => !isRemote(path)).map(moved) : [];
+  const taken = options.has('remove-source-files') ? moves(sources.filter((path) => !isRemote(path))) : [];
   if (isRemote(target)) return taken;
   const prunes = options.has('del delete delete-before delete-during delete-delay delete-after delete-excluded');
   const arrivals = sources.flatMap((from) =>
@@ -63,9 +61,9 @@ export const gitFiles: Effects = (command, trace) => {
   if (git.subcommand === 'clone') return paths.slice(1, 2).flatMap(fills);
   if (options.has('n dry-run cached')) return [];
   const sources = paths.slice(0, -1);
-  if (git.subcommand === 'mv') return [...sources.map(moved), ...landings(sources, paths.at(-1) ?? '', command, trace)];
+  if (git.subcommand === 'mv') return [...moves(sources), ...landings(sources, paths.at(-1) ?? '', command, trace)];
   // Without --force, git removes only what it can bring back.
   return options.has('f force')
     ? paths.map((path) => ({ kind: 'delete', path, recursive: options.has('r') }))
-    : paths.map(moved);
+    : moves(paths);
 };

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { fills, isRemote, landings, writes, type Effects } from './effect.ts';
+import { fills, isRemote, landings, moves, writes, type Effects } from './effect.ts';
 import { Options } from './options.ts';
 
 const CURL_VALUED =
@@ -32,14 +32,20 @@ export const wget: Effects = ({ args }) => {
   ];
 };
 
+/** A client whose `download` subcommand takes its folder by one of these options. */
+export function downloadsInto(names: string): Effects {
+  return ({ args }) =>
+    args.includes('download') ? fills(new Options(args, { valued: names }).value(names) ?? '.') : [];
+}
+
 /** `aws s3 cp`, `gsutil rsync`, `docker cp` and the like, as far as they touch this machine. */
 export const cloudCopy: Effects = (command, trace) => {
   const options = new Options(command.args, { valued: 'profile region exclude include endpoint-url acl n c x' });
   const verb = options.operands.slice(0, 2).findIndex((word) => /^(cp|mv|sync|rsync|copy|copyto|move)$/.test(word));
   const [source, target] = options.operands.slice(verb + 1);
   if (verb < 0 || !source || !target || options.has('dryrun dry-run')) return [];
-  const moves = /^(mv|move)$/.test(options.operands[verb] ?? '') && !isRemote(source);
+  const isMove = /^(mv|move)$/.test(options.operands[verb] ?? '') && !isRemote(source);
   const isTree = /sync|^copy$|^move$/.test(options.operands[verb] ?? '') || options.has('recursive');
   const arrivals = isRemote(target) ? [] : isTree ? fills(target) : landings([source], target, command, trace);
-  return moves ? [{ kind: 'move', path: source, recursive: true }, ...arrivals] : arrivals;
+  return isMove ? [...moves([source]), ...arrivals] : arrivals;
 };

@@ -9,6 +9,11 @@ export function writes(paths: string[], details?: Partial<Effect>): Effect[] {
   return paths.map((path) => ({ kind: 'write', path, ...details }));
 }
 
+/** Takes paths away from where they are, with all that is below them. */
+export function moves(paths: string[]): Effect[] {
+  return paths.map((path) => ({ kind: 'move', path, recursive: true }));
+}
+
 /** Writes files of unknown names below a folder, as unpacking an archive does. */
 export function fills(folder: string): Effect[] {
   return writes([folder], { recursive: true });

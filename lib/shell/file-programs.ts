@@ -1,12 +1,13 @@
 // What programs do to the files that their arguments name.
-import { tar, unzip, zip, sevenZip, compressor } from './archives.ts';
+import { tar, unzip, zip, sevenZip, unrar, compressor } from './archives.ts';
+import { exiftool, mogrify, namedOutput, ogr2ogr, pdfText } from './converters.ts';
 import { copier, rsync, remove, gitFiles, makeFolders } from './copies.ts';
-import { fileDatabase } from './databases.ts';
-import { curl, wget, cloudCopy } from './downloads.ts';
+import { fileDatabase, psql } from './databases.ts';
+import { curl, wget, cloudCopy, downloadsInto } from './downloads.ts';
 import { awk, perl, sed } from './editors.ts';
 import { findActions } from './find.ts';
 import { byName, Options, type Syntax } from './options.ts';
-import { fills, writes, type Effects } from './effect.ts';
+import { fills, moves, writes, type Effects } from './effect.ts';
 import type { Effect, Trace } from './trace.ts';
 import type { Command } from './types.ts';
 
@@ -32,16 +33,10 @@ const attributes: Effects = ({ args }) => {
   return paths.map((path) => ({ kind: 'touch', path, recursive: options.has('R recursive~') }));
 };
 
-/** A program that has no row is taken at its word when it is told where to put its output. */
-const namedOutput: Effects = ({ args, script }) => {
-  const names = `out output outfile outdir out-file out-dir output-file output-dir output-path dest destination${script ? ' o' : ''}`;
-  return writes(new Options(args, { valued: names }).values(names).filter((value) => /^[^=]*[./]/.test(value)));
-};
-
 const effectsNamed = byName<Effects>({
   'rm grm unlink rmdir srm': remove,
   'rimraf del-cli': ({ args }) => new Options(args).operands.map((path) => ({ kind: 'delete', path, recursive: true })),
-  'trash trash-put': ({ args }) => new Options(args).operands.map((path) => ({ kind: 'move', path, recursive: true })),
+  'trash trash-put': ({ args }) => moves(new Options(args).operands),
   'find gfind': ({ args }) =>
     findActions(args).flatMap(({ action, paths }) =>
       (action === 'delete' ? paths : []).map((path) => ({ kind: 'delete', path })),
@@ -69,7 +64,11 @@ const effectsNamed = byName<Effects>({
   'ed ex vi vim nvim nano emacs': edits({ valued: 'c S u cmd', unless: 'R' }),
   'dos2unix unix2dos mac2unix': (command, trace) =>
     edits({ valued: 'c', unless: 'i info O to-stdout', from: command.args.includes('-n') ? -1 : 0 })(command, trace),
-  'mogrify optipng jpegoptim': edits(),
+  'optipng jpegoptim': edits(),
+  mogrify,
+  exiftool,
+  ogr2ogr,
+  pdftotext: pdfText,
   'recode rename perl-rename': edits({ from: 1, unless: 'n nono no-act dry-run' }),
   sd: edits({ from: 2, unless: 'p preview' }),
   yq: edits({ from: 1, when: 'i inplace in-place' }),
@@ -82,8 +81,9 @@ const effectsNamed = byName<Effects>({
   split: edits({ from: 1, valued: 'a b C l n t bytes lines number suffix-length' }),
   'convert magick ffmpeg': ({ args }) =>
     args[0] === 'identify' || args.at(-2) === '-i' ? [] : writes(args.slice(1).slice(-1)),
-  kaggle: ({ args }) =>
-    args.includes('download') ? new Options(args, { valued: 'p path' }).values('p path').flatMap(fills) : [],
+  kaggle: downloadsInto('p path'),
+  gh: downloadsInto('D dir O output'),
+  aria2c: ({ args }) => new Options(args, { valued: 'd dir' }).values('d dir').flatMap(fills),
   gdown: output('O output'),
   'echo printf grep egrep rg ag': () => [],
   patch: ({ args }) => {
@@ -97,8 +97,10 @@ const effectsNamed = byName<Effects>({
   'pg_dump pg_dumpall': output('f file'),
   openssl: ({ args }) => writes(new Options(args, { valued: 'out keyout', singleDash: true }).values('out keyout')),
   'sqlite3 duckdb': fileDatabase,
+  psql,
   'tar gtar bsdtar': tar,
   unzip,
+  unrar,
   zip,
   '7z 7za 7zz': sevenZip,
   'gzip gunzip pigz unpigz bzip2 bunzip2 pbzip2 xz unxz lzma unlzma compress uncompress bgzip': compressor(false),

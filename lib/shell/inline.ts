@@ -1,7 +1,7 @@
 // Reads a plain inline script for the files that it changes. It follows string literals, variables, `+` and `/`
 // through calls, which the common languages all write alike. Everything else is unknown.
 import { basename, dirname } from 'node:path';
-import { ITEM, meaningOf, type Call } from './inline-calls.ts';
+import { ITEM, meaningOf, TRUE, type Call } from './inline-calls.ts';
 import { checkLimit } from './limits.ts';
 import type { Effect } from './trace.ts';
 import { UNKNOWN, type Language } from './types.ts';
@@ -78,10 +78,11 @@ class Reader {
   }
 
   #term(around: Call): string {
+    const isPiped = /^[>%]$/.test(this.#tokens[this.#at - 1] ?? '');
     const token = this.#tokens[this.#at++] ?? '';
     const closer = Object.hasOwn(CLOSERS, token) ? CLOSERS[token] : undefined;
     let name = /^[\w$]+$/.test(token) ? token : '';
-    let value = /^(true|TRUE|T)$/.test(name) ? name : (this.#variables.get(name) ?? this.#literal(token));
+    let value = TRUE.test(name) ? name : (this.#variables.get(name) ?? this.#literal(token));
     if (closer) {
       const { args, named } = this.readUntil(closer);
       // The keys of an options object count as named arguments.
@@ -95,7 +96,7 @@ class Reader {
         [self, name] = [value, `${name}.${member}`];
         value = this.#variables.get(name) ?? propertyOf(self, member);
       } else if (this.#take('(')) {
-        const call = this.readUntil(')', { self, args: [], named: new Map() });
+        const call = this.readUntil(')', { self, args: [], named: new Map(), isPiped });
         [value, name, self] =
           name === 'require'
             ? [UNKNOWN, call.args[0]?.replace('node:', '') ?? '', UNKNOWN]
@@ -127,7 +128,7 @@ class Reader {
     }
     if (command) this.commands.push(command.includes(ITEM) ? command.split(ITEM) : command);
     if (cwd) this.#cwd = `${placed(cwd)}/`;
-    return value;
+    return value.length > LONGEST_VALUE ? UNKNOWN : value;
   }
 
   #take(token: string): boolean {

@@ -1,7 +1,7 @@
-// Programs that run a command for each of many items.
+// Programs that run commands besides doing work of their own, often one for each of many items.
 import { fdPaths, findActions } from './find.ts';
 import { gitCallOf } from './git.ts';
-import { byName, Options } from './options.ts';
+import { byName, isAmong, Options } from './options.ts';
 import { UNKNOWN, type Command } from './types.ts';
 
 /** The commands that are run, each as its words or as a line for a shell. */
@@ -13,6 +13,8 @@ export const launcherNamed = byName<Launcher>({
   'xargs gxargs': xargs,
   parallel,
   'fd fdfind': fd,
+  hyperfine,
+  tmux,
   git: (command) => {
     const { subcommand, args = [] } = gitCallOf(command) ?? {};
     if (subcommand === 'rebase') return new Options(args, { valued: 'x exec' }).values('x exec');
@@ -45,6 +47,20 @@ function fd({ args }: Command): string[][] {
   const at = args.findIndex((arg) => /^(-[xX]|--exec(-batch)?)$/.test(arg));
   if (at < 0) return [];
   return fill(withPlaceholder(args.slice(at + 1)), '{}', fdPaths(args.slice(0, at)));
+}
+
+function hyperfine({ args }: Command): string[] {
+  const hooks = 'p prepare s setup c cleanup';
+  const options = new Options(args, { valued: `${hooks} w warmup r runs m M n command-name S shell u style` });
+  // The lists of -L and -P are operands too, and read as commands that do nothing.
+  return [...options.values(hooks), ...options.operands];
+}
+
+function tmux({ args }: Command): (string[] | string)[] {
+  const [verb = '', ...rest] = new Options(args, { valued: 'L S f', inOrder: true }).operands;
+  if (!isAmong(verb, 'new new-session neww new-window splitw split-window')) return [];
+  const { operands } = new Options(rest, { valued: 's n t c e x y l F', inOrder: true });
+  return operands.length > 1 ? [operands] : operands;
 }
 
 function withPlaceholder(words: string[]): string[] {

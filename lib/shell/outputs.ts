@@ -9,6 +9,9 @@ import { isKnown, UNKNOWN, type Command } from './types.ts';
 
 type Printer = (command: Command, context: Context) => string | undefined;
 
+/** Unknown, except that it is a path and not a ref or an option. */
+const SOME_FILE = `./${UNKNOWN}`;
+
 const lines = (items: string[]) => items.map((item) => `${item}\n`).join('');
 const operandsOf = (args: string[], valued?: string) => new Options(args, { valued }).operands;
 
@@ -54,19 +57,23 @@ const printerNamed = byName<Printer>({
     lines(findActions(args).flatMap(({ action, paths }) => (action === 'print' ? paths : []))),
   // A stamp or a name of some kind, which cannot lead out of the folder that it is put in.
   'date uuidgen seq whoami hostname id nproc': () => `1${UNKNOWN}\n`,
-  git: (command, { trace }) => {
-    const { subcommand, args = [], cwd = UNKNOWN } = gitCallOf(command) ?? {};
-    if (subcommand === 'ls-files')
-      return lines(operandsOf(args).map((path) => (isPattern(path) ? `**/${path}` : `${path}/**/*`))) || undefined;
-    const root =
-      subcommand === 'rev-parse' && args.includes('--show-toplevel') && isKnown(cwd) && trace.machine.repoRoot(cwd);
-    return root ? lines([root]) : undefined;
-  },
+  git,
   'true false : test [ mkdir rm cp mv touch chmod sleep': () => '',
 });
 
 export function outputOf(command: Command, context: Context): string {
   return printerNamed(command.program)?.(command, context) ?? UNKNOWN;
+}
+
+function git(command: Command, { trace }: Context): string | undefined {
+  const { subcommand, args = [], cwd = UNKNOWN } = gitCallOf(command) ?? {};
+  const paths = subcommand === 'ls-files' ? operandsOf(args) : [];
+  if (paths.length > 0) return lines(paths.map((path) => (isPattern(path) ? `**/${path}` : `${path}/**/*`)));
+  if (new Options(args).has(subcommand === 'ls-files' ? 'm modified d deleted' : 'name-only'))
+    return lines([SOME_FILE]);
+  const asksForRoot = subcommand === 'rev-parse' && args.includes('--show-toplevel') && isKnown(cwd);
+  const root = asksForRoot && trace.machine.repoRoot(cwd);
+  return root ? lines([root]) : undefined;
 }
 
 function grep({ args, stdin, cwd }: Command, { trace }: Context): string | undefined {

@@ -1,4 +1,4 @@
-import { byName, Options, type Syntax } from './options.ts';
+import { byName, isAmong, Options, type Syntax } from './options.ts';
 
 /** A program that runs another. Each field lists options, without dashes. */
 interface Wrapper extends Syntax {
@@ -33,7 +33,8 @@ const CONTAINER =
 
 // A subcommand is joined to its program by a colon.
 const wrapperNamed = byName<Wrapper>({
-  'nohup setsid builtin noglob nocorrect unbuffer chronic busybox toybox eatmydata torsocks fakeroot \uE000': {},
+  'nohup setsid builtin noglob nocorrect unbuffer chronic busybox toybox eatmydata torsocks fakeroot shx entr valgrind \uE000':
+    {},
   command: { idle: 'v V' },
   exec: { valued: 'a' },
   'env genv': { valued: 'u unset C chdir S split-string P a argv0', chdir: 'C chdir', script: 'S split-string' },
@@ -56,6 +57,10 @@ const wrapperNamed = byName<Wrapper>({
   flock: { valued: 'w wait timeout E conflict-exit-code c command', script: 'c command', skip: 1 },
   watch: { valued: 'n interval', joins: true },
   script: { valued: 'c command', script: 'c command', skip: 1 },
+  srun: { valued: 'A account c cpus-per-task G gpus gres J job-name mem N nodes n ntasks p partition t time o e w' },
+  'mpirun mpiexec': { valued: 'n np c H host hostfile machinefile x map-by bind-to ppn', singleDash: true },
+  numactl: { valued: 'C physcpubind N cpunodebind m membind i interleave' },
+  screen: { valued: 'S c t', idle: 'r x X l' },
   'cross-env': {},
   dotenv: { valued: 'e f v c file' },
   'npx bunx pnpx npm:exec npm:x pnpm:exec pnpm:dlx yarn:exec yarn:dlx bun:x': {
@@ -82,7 +87,14 @@ const wrapperNamed = byName<Wrapper>({
 });
 
 const WITH_SUBCOMMAND =
-  /^(uv|poetry|pipenv|pdm|hatch|rye|pipx|pixi|bundle|pyenv|rbenv|asdf|conda|(micro)?mamba|direnv|aws-vault|mise|op|doppler|npm|pnpm|yarn|bun|docker(-compose)?|podman|kubectl|oc)$/;
+  'uv poetry pipenv pdm hatch rye pipx pixi bundle pyenv rbenv asdf conda mamba micromamba direnv aws-vault mise op ' +
+  'doppler npm pnpm yarn bun docker docker-compose podman kubectl oc';
+
+/** The programs that these run when one is named in place of a subcommand. */
+const toolsOf = byName<string>({
+  'yarn pnpm bun': 'rimraf del-cli shx cross-env dotenv prettier eslint biome tsx ts-node node',
+  'microk8s k3s k0s minikube': 'kubectl',
+});
 
 export function unwrap(program: string, args: string[]): Unwrapped | undefined {
   const [name, wrapper, own] = findWrapper(program, args) ?? [];
@@ -112,7 +124,9 @@ export function unwrap(program: string, args: string[]): Unwrapped | undefined {
 }
 
 function findWrapper(program: string, args: string[]): [name: string, wrapper: Wrapper, args: string[]] | undefined {
-  if (!WITH_SUBCOMMAND.test(program)) {
+  if (isAmong(args[0] ?? '', toolsOf(program)))
+    return [program, {}, args.filter((arg, at) => at !== 1 || arg !== '--')];
+  if (!isAmong(program, WITH_SUBCOMMAND)) {
     const wrapper = wrapperNamed(program);
     return wrapper && [program, wrapper, args];
   }

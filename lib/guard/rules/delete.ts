@@ -113,7 +113,7 @@ function reachesInto({ facts }: Scene, pattern: string, folder: string): boolean
 /** With -r or without, removing files and links is the same. */
 function namesOnlyFiles({ facts }: Scene, path: string): boolean {
   const [folder, rest] = splitPattern(path);
-  if (rest.includes('/') || !isKnown(rest) || /^\.?\*$/.test(rest)) return false;
+  if (rest.includes('/') || !isKnown(rest) || /^\.?\*+$/.test(rest)) return false;
   return facts.ask(`${path} names only files`, () => {
     const areFolders = isPattern(path)
       ? [...entriesBelow(folder, 1)].flatMap(([entry, isFolder]) => (mayName(path, entry) ? isFolder : []))

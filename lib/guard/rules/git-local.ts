@@ -120,7 +120,8 @@ const belayRefs: Rule = {
 
 export const LOCAL_GIT_RULES = [resetHard, clean, discard, stashDrop, branchDelete, belayRefs];
 
-function checkoutOverwrites(git: Git, { facts }: Scene): boolean {
+function checkoutOverwrites(git: Git, scene: Scene): boolean {
+  const { facts } = scene;
   const options = optionsOf(git, 'b B orphan conflict');
   const { operands, beforeDashes } = options;
   if (options.has('f force~ p patch ours theirs pathspec-from-file')) return true;
@@ -128,9 +129,13 @@ function checkoutOverwrites(git: Git, { facts }: Scene): boolean {
   if (options.has('b B orphan d detach t track')) return false;
   const [name] = operands;
   if (name === undefined || operands.length > 1) return operands.length > 1;
-  if (!isKnown(name)) return git.wrappers.includes('xargs');
   // No ref can have such a name.
-  if (isPattern(name) || /^[./]|^:\/$|\/$/.test(name)) return true;
+  if (/^[./]|^:\/$|\/$/.test(name)) return true;
+  if (!isKnown(name)) {
+    const listsRefs = ({ subcommand }: Git) => isAmong(subcommand, 'branch tag for-each-ref describe rev-list');
+    return git.wrappers.includes('xargs') && !gitCalls(scene).some(listsRefs);
+  }
+  if (isPattern(name)) return true;
   const path = absolute(name, git.cwd);
   // A file that was deleted is no longer there, but its folder is.
   const mayBeFile = kindOf(facts, /\.[a-z]{1,5}$(?<!\d\.x)/i.test(name) ? dirname(path) : path) !== null;

@@ -7,6 +7,10 @@ import { repoRootOf } from '../machine.ts';
 import { branchAt } from '../repository.ts';
 import { githubRequest } from './services.ts';
 
+/** The ways to look up the name of a remote's default branch. */
+const DEFAULT_BRANCH = /^(symbolic-ref|rev-parse) .*\w\/HEAD\b|^remote show |defaultBranchRef/;
+const CURRENT_BRANCH = /--show-current|--(abbrev-ref|short) HEAD\b/;
+
 export const forcePush: Rule = {
   id: 'git/force-push',
   summary: 'force-pushing or deleting main or master on a remote',
@@ -38,15 +42,17 @@ function overwrittenBranches(scene: Scene): string[] {
     histories.set(root, branches);
     return branches;
   };
+  const asksFor = (branch: RegExp) => scene.commands.some(({ args }) => branch.test(args.slice(0, 8).join(' ')));
+  const asksForDefault = asksFor(DEFAULT_BRANCH) && !asksFor(CURRENT_BRANCH);
   return calls.flatMap((git) => {
     const next = isAmong(git.subcommand, 'checkout switch branch rebase') ? branchAfter(git) : undefined;
     if (next !== undefined) visited(git).push(next === '-' ? (visited(git).at(-2) ?? '') : next);
-    return git.subcommand === 'push' ? overwritten(git, () => visited(git).at(-1) ?? '') : [];
+    return git.subcommand === 'push' ? overwritten(git, () => visited(git).at(-1) ?? '', asksForDefault) : [];
   });
 }
 
 /** The remote branches that a push would force or delete. They may be patterns. */
-function overwritten({ args }: Git, current: () => string): string[] {
+function overwritten({ args }: Git, current: () => string, asksForDefault: boolean): string[] {
   const options = new Options(args, { valued: 'o push-option repo receive-pack exec' });
   if (options.has('n dry-run')) return [];
   if (options.has('mirror')) return ['*'];
@@ -59,7 +65,8 @@ function overwritten({ args }: Git, current: () => string): string[] {
     if (/^\+?:$/.test(refspec)) return isForced || refspec === '+:' ? '*' : [];
     if (!isForced && !deletes && !/^[+:]/.test(refspec)) return [];
     const target = refspec.replace(/^.*:|^\+/, '').replace(/^(refs\/)?heads\/|^refs\/(?=\*)/, '');
-    // A name that a substitution gives is nearly always that of the current branch.
+    if (target === UNKNOWN && asksForDefault) return '*';
+    // Any other name that a substitution gives is nearly always that of the current branch.
     return isAmong(target, 'HEAD @') || (target === UNKNOWN && !deletes) ? current() : target;
   });
 }
