@@ -5,6 +5,7 @@ import { slice, split, trim, type Code, type Source } from './source.ts';
 
 const DEEPEST = 8;
 const LONGEST_PATH = 1000;
+const LONGEST_TERM = 200;
 /** Stands for any temporary place, and for output that goes to no file. */
 export const NOWHERE = '/dev/null';
 const TEMPORARY = /BELAY_SCRATCH|TMPDIR|\b(?:tempfile|tempdir|tempname|mkd?temp\w*|BytesIO|StringIO|std(?:out|err))\b/;
@@ -35,10 +36,14 @@ export class Evaluator {
 
   /** The object of the method that starts at `at`, as in `(OUT / "t1.tex").write_text(`. */
   receiverAt(at: number): string | undefined {
-    const before = slice(this.#source, this.#source.text.lastIndexOf('\n', at) + 1, at);
-    const start = before.bare.slice(-200).search(/(?:\w*\((?:[^()]|\([^()]*\))*\)|\w+)\.$/);
-    if (start < 0) return undefined;
-    return this.#expression(slice(before, Math.max(0, before.bare.length - 200) + start, -1), at, 0);
+    const near = slice(this.#source, Math.max(0, at - LONGEST_TERM), at);
+    if (!near.bare.endsWith('.')) return undefined;
+    const line = slice(near, near.text.lastIndexOf('\n') + 1, -1);
+    let start = line.bare.length;
+    if (line.bare.endsWith(')'))
+      start = line.spans.findIndex((span, index) => span > 0 && index + span === line.bare.length - 1);
+    while (/\w/.test(line.bare.charAt(start - 1))) start--;
+    return start < 0 || start === line.bare.length ? undefined : this.#expression(slice(line, start), at, 0);
   }
 
   /** The word of a command that starts at `at`, without its quotes. */
@@ -58,7 +63,7 @@ export class Evaluator {
 
   /** The value that it was last given before `at`. */
   #variable(name: string, at: number, depth: number): string {
-    const start = this.#assignments.get(name)?.findLast((place) => place < at);
+    const start = lastBefore(this.#assignments.get(name) ?? [], at);
     if (start === undefined || depth > DEEPEST) return UNKNOWN;
     const value = this.#values.get(start) ?? this.#valueAt(start, depth + 1);
     this.#values.set(start, value.length > LONGEST_PATH ? UNKNOWN : value);
@@ -67,7 +72,7 @@ export class Evaluator {
 
   #valueAt(start: number, depth: number): string {
     if (this.#source.language.syntax === 'commands') return this.wordAt(start, depth) || UNKNOWN;
-    const [value] = split(slice(this.#source, start), '\n;,');
+    const [value] = split(slice(this.#source, start), '\n;,', 1);
     return value ? this.#expression(value, start, depth) : UNKNOWN;
   }
 
@@ -98,6 +103,17 @@ export class Evaluator {
       const values = given.flatMap((argument) => (argument.name ? [] : [argument.value]));
       return build(values, given.find((argument) => argument.name === 'sep')?.value) || '.';
     }
-    return TEMPORARY.test(text) ? NOWHERE : UNKNOWN;
+    return TEMPORARY.test(text.slice(0, LONGEST_TERM)) ? NOWHERE : UNKNOWN;
   }
+}
+
+/** `places` is in ascending order. */
+function lastBefore(places: number[], at: number): number | undefined {
+  let [low, high] = [0, places.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((places[middle] ?? at) < at) low = middle + 1;
+    else high = middle;
+  }
+  return places[low - 1];
 }

@@ -1,8 +1,9 @@
 import { calls, tokens, type Language } from './language.ts';
 
 const HASH_COMMENT = /#.*/;
-const DOUBLE_QUOTED = /"(?:\\[^]|[^"\\])*"/;
-const SINGLE_QUOTED = /'(?:\\.|[^'\\\n])*'/;
+// An escaped quote opens nothing. If it could, each one in an unclosed string would cost a scan to the end.
+const DOUBLE_QUOTED = /(?<!\\)"(?:\\[^]|[^"\\])*"/;
+const SINGLE_QUOTED = /(?<!\\)'(?:\\.|[^'\\\n])*'/;
 const TRIPLE_QUOTED = /"""[^]*?"""|'''[^]*?'''/;
 const INTERPRETER =
   /(?:\b(?:Rscript|R CMD BATCH|python[\d.]*|julia|bash|sh|source|quarto render|papermill|stata[\w-]* .{0,999}?\bdo))(?: +-\S+)* +/g;
@@ -31,7 +32,10 @@ const r: Language = {
 const python: Language = {
   syntax: 'calls',
   extension: 'py',
-  tokens: tokens([HASH_COMMENT, /^[ \t]*"""[^]*?"""(?=[ \t]*$)/], [TRIPLE_QUOTED, DOUBLE_QUOTED, SINGLE_QUOTED]),
+  tokens: tokens(
+    [HASH_COMMENT, /^[ \t]*"""(?:(?!""")[^])*?"""(?=[ \t]*$)/],
+    [TRIPLE_QUOTED, DOUBLE_QUOTED, SINGLE_QUOTED],
+  ),
   assignment: /(?:^|;)[ \t]*(\w+)(?:: *[\w.]+)?[ \t]*=(?!=)/gm,
   placeholder: /\{([^{}]*)\}|%[\d.]*[sdif]/g,
   saves: {
@@ -52,7 +56,7 @@ const python: Language = {
 const julia: Language = {
   syntax: 'calls',
   extension: 'jl',
-  tokens: tokens([/#=[^]*?=#/, HASH_COMMENT], [/"""[^]*?"""/, DOUBLE_QUOTED, /`[^`]*`/, /'["#]'/]),
+  tokens: tokens([/#=[^]*?(?:=#|$(?![^]))/, HASH_COMMENT], [/"""[^]*?"""/, DOUBLE_QUOTED, /`[^`]*`/, /'["#]'/]),
   assignment: /(?:^|;)[ \t]*(?:const +)?(\w+)[ \t]*=(?!=)/gm,
   placeholder: /\$\(([^()]*)\)|\$(\w+)/g,
   saves: {
@@ -81,7 +85,7 @@ const stata: Language = {
     figure: /\bgr(?:aph)? +export +|\bgraph2tex\b.{0,999}?epsfile\(/g,
     table:
       /\b(?:esttab|estout|outreg2?|texsave|tabout|frmttable|listtex|listtab)\b.{0,999}?\busing +|\b(?:collect +export|putexcel +set) +|\b(?:[ed]table\b.{0,999}?\bexport|iebaltab\b.{0,999}?\bsave\w*)\(/g,
-    text: /\bfile +open\b(?=.*\bwrite\b).{0,999}?\busing +/g,
+    text: /\bfile +open\b(?=.{0,999}?\bwrite\b).{0,999}?\busing +/g,
     data: /^[ \t]*save(?:old)? +|\b(?:export +(?:delim\w*|excel)|outsheet)\b(?:.{0,999}?\busing)? +/gm,
   },
   runs: /(?:^|\{|\)|\b(?:qui|noi|cap)\w*:?)[ \t]*(?:do|run|include) +/gm,
@@ -130,7 +134,7 @@ export const EXTENSIONS: Record<string, Language> = {
 };
 
 function importedModules(code: string): string[] {
-  const imports = code.matchAll(/^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*\)|.+)/gm);
+  const imports = code.matchAll(/^[ \t]*(?:from +([\w.]+) +)?import +(\([^()]*\)|.+)/gm);
   return [...imports].flatMap(([, from = '', names = '']) => {
     const members = names.replace(/\bas +\w+/g, '').match(/[\w.]+/g) ?? [];
     return [from, ...members.map((name) => `${from}.${name}`)].flatMap(moduleFiles);

@@ -2,7 +2,7 @@ import type { Language } from './language.ts';
 import { EXTENSIONS, LANGUAGES } from './languages.ts';
 import { extensionOf } from './paths.ts';
 
-/** No call that names a file is longer, and an unclosed bracket must not cost a scan of the whole script. */
+/** No call that names a file is longer. */
 const LONGEST_EXPRESSION = 4000;
 const CHUNK = /^[ \t]*```+ *\{(r|python|julia)\b.*\n([^]*?)^[ \t]*```/gim;
 
@@ -10,6 +10,8 @@ const CHUNK = /^[ \t]*```+ *\{(r|python|julia)\b.*\n([^]*?)^[ \t]*```/gim;
 export interface Code {
   text: string;
   bare: string;
+  /** At each opening bracket, how far on its closing one is, or the end of the script. Elsewhere 0. */
+  spans: Uint32Array;
 }
 
 export interface Source extends Code {
@@ -46,11 +48,11 @@ export function sourceOf(content: string, language: Language): Source {
     strings.push({ at, value: token.slice(1, -1) });
     return `"${' '.repeat(token.length - 2)}"`;
   });
-  return { language, text, bare, comments, strings };
+  return { language, text, bare, spans: spansOf(bare), comments, strings };
 }
 
-export function slice({ text, bare }: Code, start: number, end?: number): Code {
-  return { text: text.slice(start, end), bare: bare.slice(start, end) };
+export function slice({ text, bare, spans }: Code, start: number, end?: number): Code {
+  return { text: text.slice(start, end), bare: bare.slice(start, end), spans: spans.subarray(start, end) };
 }
 
 export function trim(code: Code): Code {
@@ -58,18 +60,17 @@ export function trim(code: Code): Code {
 }
 
 /** Cuts at each separator outside brackets, up to the first bracket that closes something outside the code. */
-export function split(whole: Code, separators: string): Code[] {
+export function split(whole: Code, separators: string, most = Infinity): Code[] {
   const code = slice(whole, 0, LONGEST_EXPRESSION);
   const parts: Code[] = [];
-  let [depth, start, end] = [0, 0, 0];
-  for (; end < code.bare.length; end++) {
+  let [start, end] = [0, 0];
+  for (; end < code.bare.length; end += 1 + (code.spans[end] ?? 0)) {
     const character = code.bare.charAt(end);
-    if ('([{'.includes(character)) depth++;
-    else if (')]}'.includes(character) && --depth < 0) break;
-    else if (depth === 0 && separators.includes(character)) {
-      parts.push(slice(code, start, end));
-      start = end + 1;
-    }
+    if (')]}'.includes(character)) break;
+    if (!separators.includes(character)) continue;
+    if (parts.length + 1 === most) break;
+    parts.push(slice(code, start, end));
+    start = end + 1;
   }
   return [...parts, slice(code, start, end)].map(trim);
 }
@@ -80,6 +81,21 @@ export function sitesOf({ text, bare }: Code, site: RegExp | undefined): { start
   return matches
     .filter(({ index }) => bare[index] === text[index])
     .map((match) => ({ start: match.index, end: match.index + match[0].length }));
+}
+
+/** Brackets are paired once, so that no call costs a scan of the calls inside it. */
+function spansOf(bare: string): Uint32Array {
+  const spans = new Uint32Array(bare.length);
+  const open: number[] = [];
+  for (const { 0: bracket, index } of bare.matchAll(/[()[\]{}]/g)) {
+    if ('([{'.includes(bracket)) open.push(index);
+    else {
+      const start = open.pop();
+      if (start !== undefined) spans[start] = index - start;
+    }
+  }
+  for (const start of open) spans[start] = bare.length - start;
+  return spans;
 }
 
 function withPlainLines(content: string): string {

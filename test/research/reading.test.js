@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { configSchema } from '../../lib/config/schema.ts';
 import { Audit } from '../../lib/research/audit.ts';
+import { LANGUAGES } from '../../lib/research/languages.ts';
+import { readScript } from '../../lib/research/script.ts';
+import { sourceOf } from '../../lib/research/source.ts';
 import { createSystem } from '../../lib/system/system.ts';
 import { parse } from 'valibot';
 import { sandbox } from '../support/sandbox.js';
@@ -100,3 +103,16 @@ describe('the list of final exhibits', () => {
 function notebook(code) {
   return JSON.stringify({ cells: [{ cell_type: 'code', source: [code] }] });
 }
+
+describe('a script with brackets or quotes left open', () => {
+  const saved = (text, language) => readScript(sourceOf(text, LANGUAGES[language])).outputs.map(({ path }) => path);
+
+  test.each([
+    ['r', 'ggsave("a.png")\n', 'ggsave('],
+    ['r', 'ggsave("a.png")\n', 'x <- (\nggsave(x)\n'],
+    ['r', 'ggsave("a.png")\n', '"\\'],
+    ['python', 'plt.savefig("a.png")\n', 'p.write_text('],
+  ])('%s: %j keeps its output before 200 KB of %j', (language, start, rest) => {
+    expect(saved(start + rest.repeat(200_000 / rest.length), language)[0]).toBe('a.png');
+  });
+});
