@@ -14,17 +14,13 @@ export interface FindAction {
 const EXEC = '-exec -execdir -ok -okdir';
 
 export function findActions(args: string[]): FindAction[] {
-  const rest = args.slice(
-    Math.max(
-      0,
-      args.findIndex((arg) => !/^-([HLPEXdsx]|O\d)$/.test(arg)),
-    ),
-  );
+  const afterOptions = args.findIndex((arg) => !/^-([HLPEXdsx]|O\d)$/.test(arg));
+  const rest = args.slice(Math.max(0, afterOptions));
   const firstTest = rest.findIndex((arg) => /^(-.|[(!]$)/.test(arg));
   const named = firstTest < 0 ? rest : rest.slice(0, firstTest);
   const expression = rest.slice(named.length);
-  const below = expression[expression.indexOf('-maxdepth') + 1];
-  const depth = expression.includes('-maxdepth') ? Number(below) : Infinity;
+  const maxDepth = expression[expression.indexOf('-maxdepth') + 1];
+  const depth = expression.includes('-maxdepth') ? Number(maxDepth) : Infinity;
   const pathsFor = (tests: string[]) =>
     (named.length > 0 ? named : ['.']).flatMap((start) =>
       depth === 0

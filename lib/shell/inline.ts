@@ -6,12 +6,12 @@ import { checkLimit } from './limits.ts';
 import type { Effect } from './trace.ts';
 import { UNKNOWN, type Language } from './types.ts';
 
-const STRING = String.raw`[fFrRb]{0,2}(?:"""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|\x60[^\x60]*\x60`;
+const STRING = String.raw`[fFrRb]{0,2}(?:"""[^]*?"""|'''[^]*?'''|(?<!\\)"(?:[^"\\\n]|\\.)*"|(?<!\\)'(?:[^'\\\n]|\\.)*')|\x60[^\x60]*\x60`;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 const LONGEST_VALUE = 4096;
 
 export function readInline(code: string, language: Language, args: string[]) {
-  const comment = language === 'node' ? String.raw`//.*|/\*[^]*?\*/` : '#.*';
+  const comment = language === 'node' ? String.raw`//.*|/\*[^]*?(?:\*/|$)` : '#.*';
   const tokens = code.match(new RegExp(String.raw`${comment}|${STRING}|[\w$]+|<-|::|[=!<>]=+|=>|\S|\n`, 'g')) ?? [];
   const reader = new Reader(
     tokens.filter((token) => !/^(#|\/[/*])/.test(token)),

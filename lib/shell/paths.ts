@@ -3,6 +3,8 @@ import { escapeRegExp } from '../text/shape.ts';
 import { UNKNOWN, type Machine } from './types.ts';
 
 const WILD = /[*?[\uE000]/;
+/** The kernel takes no longer path, and rules look at each folder above one. */
+const LONGEST_PATH = 4096;
 
 export function isPattern(path: string): boolean {
   return WILD.test(path);
@@ -85,5 +87,6 @@ export function patternSource(pattern: string, greedy: boolean): string {
 }
 
 function under(cwd: string, path: string): string {
-  return path.startsWith('/') || path.startsWith(UNKNOWN) ? path : `${cwd}/${path}`;
+  const whole = path.startsWith('/') || path.startsWith(UNKNOWN) ? path : `${cwd}/${path}`;
+  return whole.length > LONGEST_PATH ? whole.slice(0, LONGEST_PATH) + UNKNOWN : whole;
 }

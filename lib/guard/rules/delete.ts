@@ -4,7 +4,7 @@ import { homeOf, tempFolderOf } from '../../policy/temp.ts';
 import { findProject } from '../../project/project.ts';
 import { Options } from '../../shell/options.ts';
 import { isPattern, matchesWildcard, mayName, splitPattern } from '../../shell/paths.ts';
-import { isKnown, UNKNOWN } from '../../shell/types.ts';
+import { isKnown, UNKNOWN, type Change } from '../../shell/types.ts';
 import { lstatOf } from '../../system/files.ts';
 import { isInside, upwards } from '../../system/paths.ts';
 import { ifReadable, realPathOf } from '../machine.ts';
@@ -23,17 +23,19 @@ const recursive: Rule = {
   id: 'delete/recursive',
   summary: 'recursive deletes, except of temp folders, tool caches and ignored build output',
   instead: 'Use git rm -r for tracked files, and delete others one by one, by name. Otherwise ask the person.',
-  check: (scene) =>
-    firstFinding(scene.changes, ({ kind, path, recursive: isRecursive }) => {
+  check: (scene) => {
+    const moves = lastingMoves(scene);
+    return firstFinding(scene.changes, ({ kind, path, recursive: isRecursive }) => {
       if (kind !== 'delete' || !(isRecursive || path.includes('/**/'))) return undefined;
-      const lost = [path, ...movedInto(scene, path)].find((one) => !isExpendable(scene, one));
+      const lost = [path, ...movedInto(moves, path)].find((one) => !isExpendable(scene, one));
       if (lost === undefined) return undefined;
       if (isKnown(lost)) return `This would delete ${nameOf(scene, lost)} recursively.`;
       return {
         reason: `This would delete recursively, and the target (${nameOf(scene, lost)}) cannot be known beforehand.`,
         instead: 'Write the path out, or set its variable in the same command.',
       };
-    }),
+    });
+  },
 };
 
 const device: Rule = {
@@ -72,11 +74,17 @@ const permissions: Rule = {
 
 export const DELETE_RULES = [recursive, device, permissions];
 
-/** What this same call has moved to where it now deletes. */
-function movedInto({ changes }: Scene, folder: string): string[] {
+/** The moves of a call whose files stay where they land. */
+function lastingMoves({ changes }: Scene): Change[] {
   const moves = changes.filter(({ by, from }) => from && by?.program === 'mv');
-  const isMovedOn = (path: string) => moves.some(({ from }) => from === path);
-  return moves.flatMap(({ path, named, from = '' }) => (mayName(folder, path, true) && !isMovedOn(named) ? from : []));
+  const sources = new Set(moves.map(({ from }) => from));
+  return moves.filter(({ named }) => !sources.has(named));
+}
+
+/** What this same call has moved to where it now deletes. */
+function movedInto(moves: Change[], folder: string): string[] {
+  const [start] = splitPattern(folder);
+  return moves.filter(({ path }) => path.startsWith(start) && mayName(folder, path, true)).map(({ from = '' }) => from);
 }
 
 function isExpendable(scene: Scene, path: string): boolean {

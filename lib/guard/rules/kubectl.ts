@@ -1,33 +1,58 @@
 import { delimiter, join } from 'node:path';
 import { textOnDisk } from '../../policy/content.ts';
-import type { Rule, Scene } from '../../policy/rule.ts';
+import { firstFinding, type Rule, type Scene } from '../../policy/rule.ts';
 import { isAmong, Options } from '../../shell/options.ts';
 import { absolute } from '../../shell/paths.ts';
 import { shown, type Command } from '../../shell/types.ts';
 import { escapeRegExp, oneLine } from '../../text/shape.ts';
-import { judge } from './services.ts';
 
 const VALUED =
   'n namespace context cluster kubeconfig s server user as token f filename k kustomize l selector o output v request-timeout';
+
+/** What earlier commands of the same call have switched to. */
+interface Choice {
+  context?: string;
+  namespace?: string;
+}
 
 export const deleteProduction: Rule = {
   id: 'kubectl/delete-production',
   summary: 'kubectl delete in a production context or namespace',
   instead: 'Show what would go with --dry-run=client, and let the person run it.',
-  check: judge('kubectl oc', VALUED, (options, command, scene) => {
-    const [verb, kind = '', ...names] = options.operands;
-    if (verb !== 'delete' || options.has('h') || !/^(none|false)$/.test(options.value('dry-run') ?? 'none'))
-      return undefined;
-    const namespaces = /^(ns|namespaces?)(\/|$)/.test(kind) ? [kind, ...names] : [];
-    const given = [
-      ...options.values('n namespace context cluster s server kubeconfig f filename k kustomize'),
-      ...namespaces,
-    ];
-    const isProduction = (name: string) => marksProduction(name, scene.config.guard.production);
-    const place = given.find(isProduction) ?? implied(options, command, scene).find(isProduction);
-    return place && `This would delete from production (${oneLine(shown(place))}).`;
-  }),
+  check: (scene) => {
+    const chosen: Choice = {};
+    return firstFinding(scene.commands, (command) => {
+      if (!isAmong(command.program, 'kubectl oc kubectx kubens')) return undefined;
+      const options = new Options(command.args, { valued: VALUED });
+      Object.assign(chosen, choiceBy(command.program, options));
+      if (!deletes(options)) return undefined;
+      const isProduction = (name: string) => marksProduction(name, scene.config.guard.production);
+      const place = named(options).find(isProduction) ?? implied(options, command, chosen, scene).find(isProduction);
+      return place && `This would delete from production (${oneLine(shown(place))}).`;
+    });
+  },
 };
+
+function choiceBy(program: string, options: Options): Choice {
+  const [first, verb = '', name] = options.operands;
+  if (program === 'kubectx') return { context: first };
+  if (program === 'kubens') return { namespace: first };
+  if (first !== 'config') return {};
+  if (isAmong(verb, 'use-context use')) return { context: name };
+  return verb === 'set-context' && options.has('namespace') ? { namespace: options.value('namespace') } : {};
+}
+
+function deletes(options: Options): boolean {
+  const isDryRun = !/^(none|false)$/.test(options.value('dry-run') ?? 'none');
+  return options.operands[0] === 'delete' && !options.has('h help') && !isDryRun;
+}
+
+/** The places that the command itself names. */
+function named(options: Options): string[] {
+  const [, kind = '', ...names] = options.operands;
+  const namespaces = /^(ns|namespaces?)(\/|$)/.test(kind) ? [kind, ...names] : [];
+  return [...options.values('n namespace context cluster s server kubeconfig f filename k kustomize'), ...namespaces];
+}
 
 function marksProduction(name: string, marks: string[]): boolean {
   const text = name.replace(/(non|pre|not)[-_]?prod[a-z]*/gi, '');
@@ -35,18 +60,7 @@ function marksProduction(name: string, marks: string[]): boolean {
 }
 
 /** The context and namespace that apply where no option names them. */
-function implied(options: Options, command: Command, scene: Scene): string[] {
-  let [context, namespace]: (string | undefined)[] = [];
-  for (const { program, args } of scene.commands.slice(0, scene.commands.indexOf(command))) {
-    const earlier = new Options(args, { valued: VALUED });
-    const [first, verb = '', name] = earlier.operands;
-    if (program === 'kubectx') context = first;
-    else if (program === 'kubens') namespace = first;
-    else if (program === command.program && first === 'config') {
-      if (isAmong(verb, 'use-context use')) context = name;
-      if (verb === 'set-context') namespace = earlier.value('namespace') ?? namespace;
-    }
-  }
+function implied(options: Options, command: Command, { context, namespace }: Choice, scene: Scene): string[] {
   const file = options.value('kubeconfig') ?? command.env.KUBECONFIG;
   const chosen = options.value('context') ?? context;
   const stored = command.elsewhere ? undefined : fromKubeconfig(scene, file && absolute(file, command.cwd), chosen);

@@ -17,8 +17,8 @@ export const systemPython: Rule = {
   summary: 'bare python or pip in a project that has a venv',
   instead: "Run the venv's own python.",
   check: (scene) =>
-    firstFinding(scene.commands, (command) => {
-      if (!PYTHON.test(command.program) || command.elsewhere || createsVenv(command)) return undefined;
+    firstFinding(unactivated(scene.commands), (command) => {
+      if (command.elsewhere || createsVenv(command)) return undefined;
       const cwd = isKnown(command.cwd) ? realPathOf(scene.facts, command.cwd) : scene.project;
       const venv = isInside(cwd, scene.project) && venvAround(scene, cwd);
       if (!venv || !isSystem(scene, command)) return undefined;
@@ -45,18 +45,25 @@ function venvAround({ facts, project }: Scene, cwd: string) {
   });
 }
 
-function isSystem({ facts, commands }: Scene, command: Command): boolean {
-  const { called, program, env, wrappers } = command;
-  if (called.includes('/')) return SYSTEM_FOLDER.test(called);
-  const activates = ({ program: tool, args }: Command) =>
-    tool === 'workon' || (MANAGER.test(tool) && args.includes('activate'));
-  if (wrappers.some((name) => MANAGER.test(name)) || commands.slice(0, commands.indexOf(command)).some(activates))
-    return false;
-  if (/^[^:]*env[^:/]*\/bin(:|$)/.test(env.PATH ?? '')) return false;
-  if (env.VIRTUAL_ENV !== undefined) return env.VIRTUAL_ENV === '';
+/** The calls of python and pip for which the command line has not activated an environment. */
+function unactivated(commands: readonly Command[]): Command[] {
+  const activation = commands.findIndex(
+    ({ program, args }) => program === 'workon' || (MANAGER.test(program) && args.includes('activate')),
+  );
+  const lineOf = ({ called, args }: Command) => [called, ...args].join('\0');
   // After `[ -f activate ] && source activate`, the same command is met both with the venv and without.
-  const twins = commands.filter((other) => other.called === called && String(other.args) === String(command.args));
-  if (twins.some((twin) => twin.env.VIRTUAL_ENV)) return false;
+  const inVenv = new Set(commands.filter(({ env }) => env.VIRTUAL_ENV).map(lineOf));
+  return commands.filter((command, at) => {
+    if (!PYTHON.test(command.program)) return false;
+    if (command.called.includes('/')) return true;
+    return (activation < 0 || at < activation) && (command.env.VIRTUAL_ENV === '' || !inVenv.has(lineOf(command)));
+  });
+}
+
+function isSystem({ facts }: Scene, { called, program, env, wrappers }: Command): boolean {
+  if (called.includes('/')) return SYSTEM_FOLDER.test(called);
+  if (wrappers.some((name) => MANAGER.test(name)) || /^[^:]*env[^:/]*\/bin(:|$)/.test(env.PATH ?? '')) return false;
+  if (env.VIRTUAL_ENV === '') return true;
   return !facts.ask(`${program} on PATH is in a venv`, (system) => {
     const found = findOnPath(program, system.env);
     return found !== undefined && isFile(join(dirname(found), '../pyvenv.cfg'));

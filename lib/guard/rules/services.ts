@@ -7,12 +7,12 @@ const LEAVE_IT = 'Tell the person what should go and why, and let them run it.';
 const GH_VALUED = 'R repo t title b body F body-file subject A author-email l label S search q jq';
 const SQL_CLIENTS =
   'psql pgcli mysql mariadb mycli sqlcmd clickhouse clickhouse-client cockroach usql snowsql mongo mongosh';
-const SQL_TEXT = /'[^']*'|--\s[^\n]*|\/\*[^]*?\*\//g;
+const SQL_TEXT = /'[^']*'|--\s[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
 
 type Judge = (options: Options, command: Command, scene: Scene) => string | false | undefined;
 
 /** A check on some programs. A call for help passes. */
-export function judge(programs: string, valued: string, verdict: Judge): Rule['check'] {
+function judge(programs: string, valued: string, verdict: Judge): Rule['check'] {
   return (scene) =>
     firstFinding(scene.commands, (command) => {
       if (!isAmong(command.program, programs)) return undefined;
@@ -77,17 +77,18 @@ export const SERVICE_RULES: Rule[] = [
     id: 'terraform/destroy',
     summary: 'terraform destroy, and the same in OpenTofu and Terragrunt',
     instead: `Show what would go with terraform plan -destroy. ${LEAVE_IT}`,
-    check: judge('terraform tofu terragrunt', '', (_, command, { commands }) => {
-      const [options, verb] = readTerraform(command);
-      const plans = commands
-        .filter(({ program }) => program === command.program)
-        .map((other) => readTerraform(other)[0]);
-      const appliesDestruction = plans.some(
-        (plan) => plan.has('destroy') && options.operands.includes(plan.value('out') ?? '\0'),
+    check: (scene) => {
+      const calls = scene.commands.filter(({ program }) => isAmong(program, 'terraform tofu terragrunt'));
+      const plans = new Set(
+        calls.map(readTerraform).flatMap(([plan]) => (plan.has('destroy') ? plan.values('out') : [])),
       );
-      const destroys = verb === 'destroy' || (verb === 'apply' && (options.has('destroy') || appliesDestruction));
-      return destroys && !options.has('h help') && `${command.program} would destroy infrastructure.`;
-    }),
+      return firstFinding(calls, (command) => {
+        const [options, verb] = readTerraform(command);
+        const undoes = options.has('destroy') || options.operands.some((file) => plans.has(file));
+        const destroys = verb === 'destroy' || (verb === 'apply' && undoes);
+        return destroys && !options.has('h help') && `${command.program} would destroy infrastructure.`;
+      });
+    },
   },
   {
     id: 'aws/s3-delete',
