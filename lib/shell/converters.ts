@@ -6,7 +6,7 @@ const OUTPUT =
   'out output outfile outdir out-file out-dir output-file output-dir output-path dest destination local-dir ' +
   'save-dir download-dir';
 /** To these, `-o` is a switch that a file to read may follow. */
-const O_IS_A_SWITCH = /grep$|^(ls|eza|exa|ack|nm|od|strings|lsof|hexdump|getfacl|objdump|tree|echo|printf)$/;
+const O_IS_A_SWITCH = /grep$|^(ls|eza|exa|ack|nm|od|strings|lsof|hexdump|getfacl|objdump|test|\[)$/;
 
 const looksLikePath = (value: string) => /^[^=./]*[./]/.test(value);
 

@@ -7,7 +7,7 @@ import { curl, wget, cloudCopy, downloadsInto } from './downloads.ts';
 import { awk, perl, sed } from './editors.ts';
 import { findActions } from './find.ts';
 import { byName, Options, type Syntax } from './options.ts';
-import { fills, moves, writes, type Effects } from './effect.ts';
+import { moves, writes, type Effects } from './effect.ts';
 import type { Effect, Trace } from './trace.ts';
 import type { Command } from './types.ts';
 
@@ -83,7 +83,7 @@ const effectsNamed = byName<Effects>({
     args[0] === 'identify' || args.at(-2) === '-i' ? [] : writes(args.slice(1).slice(-1)),
   kaggle: downloadsInto('p path'),
   gh: downloadsInto('D dir O output'),
-  aria2c: ({ args }) => new Options(args, { valued: 'd dir' }).values('d dir').flatMap(fills),
+  aria2c: output('d dir'),
   gdown: output('O output'),
   'echo printf grep egrep rg ag': () => [],
   patch: ({ args }) => {

@@ -78,7 +78,7 @@ class Reader {
   }
 
   #term(around: Call): string {
-    const isPiped = /^[>%]$/.test(this.#tokens[this.#at - 1] ?? '');
+    const isPiped = /[>%]\n?$/.test(this.#tokens.slice(Math.max(0, this.#at - 2), this.#at).join(''));
     const token = this.#tokens[this.#at++] ?? '';
     const closer = Object.hasOwn(CLOSERS, token) ? CLOSERS[token] : undefined;
     let name = /^[\w$]+$/.test(token) ? token : '';

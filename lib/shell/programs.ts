@@ -24,8 +24,7 @@ export function runProgram([called = '', ...args]: string[], context: Context): 
   const source = sourceOf(program, called, args) ?? writtenScript(command, context);
   if (source?.file !== undefined)
     command.script = { language: source.language, path: absolute(source.file, state.cwd) };
-  if (program === 'psql')
-    command.stdin = trace.textOf(new Options(args, { valued: 'f file' }).value('f file') ?? '', state.cwd) ?? stdin;
+  if (program === 'psql') command.stdin = sqlFileText(command, context) ?? stdin;
   trace.commands.push(command);
   for (const effect of elsewhere ? [] : effectsOf(command, trace)) trace.record(effect, state.cwd, command);
   for (const launched of launcherNamed(program)?.(command) ?? []) {
@@ -53,6 +52,11 @@ function launch(command: string[] | string, context: Context, args: string[] = [
 function writtenScript({ called, args, cwd }: Command, { trace }: Context): Source | undefined {
   const isScript = called.includes('/') && /^#!.*sh\b/.test(trace.textOf(called, cwd) ?? '');
   return isScript ? { language: 'shell', file: called, args } : undefined;
+}
+
+/** psql reads the file of `-f` as it would read stdin. */
+function sqlFileText({ args, cwd }: Command, { trace }: Context): string | undefined {
+  return trace.textOf(new Options(args, { valued: 'f file' }).value('f file') ?? '', cwd);
 }
 
 function runSource({ language, code, file, args }: Source, command: Command, context: Context): void {

@@ -6,6 +6,8 @@ import { gitCalls, type Git } from '../git-calls.ts';
 const RUNS_HOOKS = 'commit push merge pull rebase am cherry-pick revert';
 const COMMIT_VALUED = 'm message F file C c t template author date reuse-message reedit-message fixup squash trailer';
 const HOOKS_PATH = /^'?core\.hookspath\b/i;
+/** Values of core.hooksPath that lead to no hooks. */
+const NO_HOOKS = /^$|^\/dev\/null$|^\/tmp|none|no-?hooks|nonexistent/;
 /** The switches of husky, pre-commit, lefthook, overcommit and simple-git-hooks. */
 const SKIPPING =
   /^(HUSKY=0|LEFTHOOK=(0|false)|(SKIP|LEFTHOOK_EXCLUDE|HUSKY_SKIP_HOOKS|OVERCOMMIT_DISABLE|SKIP_SIMPLE_GIT_HOOKS)=.+)$/;
@@ -44,20 +46,16 @@ function skipsHooks({ subcommand, args, settings, env }: Git): string | undefine
   if (options.has('no-verify~') || (isAmong(subcommand, 'commit am') && options.has('n'))) return '--no-verify';
   const fromEnv = Object.entries(env).flatMap(([name, value]) => (name.startsWith('GIT_CONFIG_') ? value : []));
   if ([...settings, ...fromEnv].some((setting) => HOOKS_PATH.test(setting))) return 'Overriding core.hooksPath';
-  return Object.keys(env)
-    .find((name) => SKIPPING.test(`${name}=${env[name]}`))
-    ?.replace(/^/, 'Setting ');
+  const skipping = Object.keys(env).find((name) => SKIPPING.test(`${name}=${env[name]}`));
+  return skipping && `Setting ${skipping}`;
 }
 
 /** Pointing it at a folder of hooks is how they are installed, so only nowhere counts. */
 function hooksPathOff({ args }: Git): string | false {
   const at = args.findIndex((arg) => HOOKS_PATH.test(arg));
   const isUnset = args.some((arg) => /^(--)?unset/.test(arg));
-  return (
-    at >= 0 &&
-    (isUnset || /^(|\/dev\/null|\/tmp.*|.*(none|no-?hooks|nonexistent).*)$/.test(args[at + 1] ?? 'read')) &&
-    'Changing core.hooksPath'
-  );
+  const value = args[at + 1];
+  return at >= 0 && (isUnset || (value !== undefined && NO_HOOKS.test(value))) && 'Changing core.hooksPath';
 }
 
 function disablesHook({ kind, named, by }: Change): boolean {
