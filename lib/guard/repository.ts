@@ -2,6 +2,7 @@
 import { dirname, join } from 'node:path';
 import { gitEnv } from '../git/environment.ts';
 import { repoAround } from '../git/locate.ts';
+import { operationInProgress } from '../git/operation.ts';
 import { isAutoCommit } from '../git/trailers.ts';
 import type { Facts } from '../policy/facts.ts';
 import { splitPattern } from '../shell/paths.ts';
@@ -21,6 +22,13 @@ export function branchAt(facts: Facts, folder: string): string | null {
     const branch = repo && /^ref: refs\/heads\/(.+)/.exec(readStored(join(repo.gitDir, 'HEAD')) ?? '')?.[1];
     // That is all a repository with reftables keeps in HEAD.
     return (repo && branch === '.invalid' ? git(repo.root, env, 'branch', '--show-current') : branch) || null;
+  });
+}
+
+export function isMerging(facts: Facts, folder: string): boolean {
+  return facts.ask(`an operation is in progress at ${folder}`, () => {
+    const repo = folder.startsWith('/') ? ifReadable(folder, () => repoAround(folder)) : undefined;
+    return Boolean(repo && operationInProgress(repo));
   });
 }
 

@@ -11,7 +11,7 @@ type Effort = 'quick' | 'full';
 
 const TO_AGENT =
   'Raw data must stay as it was sealed. If something you ran did this, make it write elsewhere before it runs again. ' +
-  'Leave restoring and resealing to the person, and tell them what happened.';
+  'Only the person can restore or reseal it, so tell them what happened and how to get it back.';
 
 /** Tells the agent and the person of each difference once. */
 export function sealAlarm(hook: Hook, effort: Effort): Promise<Outcome> {

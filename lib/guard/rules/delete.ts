@@ -22,7 +22,8 @@ const SYSTEM_FOLDER = /^(\/private)?\/(bin|boot|etc|lib|lib64|opt|sbin|usr|var|h
 const recursive: Rule = {
   id: 'delete/recursive',
   summary: 'recursive deletes, except of temp folders, tool caches and ignored build output',
-  instead: 'Use git rm -r for tracked files, and delete others one by one, by name. Otherwise ask the person.',
+  instead:
+    'Use git rm -r, without -f, for tracked files, and delete others by name. Keep throwaway files in $BELAY_SCRATCH.',
   check: (scene) => {
     const moves = lastingMoves(scene);
     return firstFinding(scene.changes, ({ kind, path, recursive: isRecursive }) => {

@@ -7,7 +7,7 @@ import { absolute, isPattern } from '../../shell/paths.ts';
 import { isKnown } from '../../shell/types.ts';
 import { gitCalls, judgeGit, type Git } from '../git-calls.ts';
 import { kindOf, realPathOf } from '../machine.ts';
-import { isRef } from '../repository.ts';
+import { isMerging, isRef } from '../repository.ts';
 
 const optionsOf = ({ args }: Git, valued?: string) => new Options(args, { valued });
 const discards = (what: string) => `git ${what} would discard uncommitted changes.`;
@@ -124,7 +124,10 @@ function checkoutOverwrites(git: Git, scene: Scene): boolean {
   const { facts } = scene;
   const options = optionsOf(git, 'b B orphan conflict');
   const { operands, beforeDashes } = options;
-  if (options.has('f force~ p patch ours theirs pathspec-from-file')) return true;
+  // Taking one side is how a conflict is resolved, and both sides are in git.
+  if (options.has('ours theirs'))
+    return operands.some((path) => /^(\.|:)\/?$/.test(path)) || !isMerging(facts, git.cwd);
+  if (options.has('f force~ p patch pathspec-from-file')) return true;
   if (beforeDashes !== undefined) return operands.length > beforeDashes;
   if (options.has('b B orphan d detach t track')) return false;
   const [name] = operands;
