@@ -74,6 +74,30 @@ async function stop(box, fileCount, changed, goal) {
   return compare(await race(fileCount > 10_000 ? 16 : 50, sides), { baseline: goal });
 }
 
+/** Ten projects, of which one has a new commit each time. Only a start after compaction finds a worker running. */
+async function sessionStart(box, isWarm) {
+  const files = {
+    ...sourceFiles(100),
+    'SESSION-STATE.md': '# State\n\nHalf way.\n',
+    'QUEUE.md': '- [ ] One\n- [x] Two\n',
+  };
+  const projects = times(10, (n) => box.project(`code/p${n}`, { files }));
+  for (const project of projects) times(10, (n) => project.commit(`Change ${n}`));
+  const env = { ACTIVE_PROJECTS: projects.map(({ dir }) => dir).join(':') };
+  const running = await warmSession(projects[0]);
+  const sides = {
+    belay: (n) => {
+      projects[n % 10].commit(`Round ${n}`);
+      const session = isWarm ? running : projects[0].session();
+      const isRight = ({ stdout }) => stdout.includes(`Round ${n}`);
+      const run = hookRun(session, 'SessionStart', { source: isWarm ? 'compact' : 'startup' }, { isRight });
+      return Object.assign(run, { after: () => isWarm || sleep(400).then(() => session.kill()) });
+    },
+    baseline: () => hookRun(running, 'SessionStart', {}, { ...baseline('session-start'), env }),
+  };
+  return compare(await race(30, sides), { baseline: 1 });
+}
+
 export const peerCases = {
   'guard, warm': (box) => guard(box, { baseline: 0.33, 'cc-safety-net': 0.15 }),
   'guard, one-shot': (box) => guard(Object.assign(box, { warm: false }), { 'cc-safety-net': 0.75 }),
@@ -146,25 +170,6 @@ export const peerCases = {
   'Stop, 3 changed, 10,000 files': (box) => stop(box, 10_000, 3, 1),
   'Stop, 3 changed, 100,000 files': (box) => stop(box, 100_000, 3, 0.6),
 
-  async 'SessionStart, 10 projects'(box) {
-    const files = {
-      ...sourceFiles(100),
-      'SESSION-STATE.md': '# State\n\nHalf way.\n',
-      'QUEUE.md': '- [ ] One\n- [x] Two\n',
-    };
-    const projects = times(10, (n) => box.project(`code/p${n}`, { files }));
-    for (const project of projects) times(10, (n) => project.commit(`Change ${n}`));
-    const env = { ACTIVE_PROJECTS: projects.map(({ dir }) => dir).join(':') };
-    const sides = {
-      // A session's first event has no worker. It follows a commit, and the last session's worker has left.
-      belay: async (n) => {
-        projects[n % 10].commit(`Round ${n}`);
-        const session = projects[0].session();
-        const run = hookRun(session, 'SessionStart', {}, { isRight: ({ stdout }) => stdout.includes(`Round ${n}`) });
-        return Object.assign(run, { after: () => sleep(400).then(() => session.kill()) });
-      },
-      baseline: () => hookRun(projects[0].session(), 'SessionStart', {}, { ...baseline('session-start'), env }),
-    };
-    return compare(await race(30, sides), { baseline: 1 });
-  },
+  'SessionStart, first event': (box) => sessionStart(box, false),
+  'SessionStart, worker running': (box) => sessionStart(box, true),
 };

@@ -1,4 +1,3 @@
-import { formatWritten } from '../lib/format/after-edit.ts';
 import { checkAfterTool } from '../lib/research/after-tool.ts';
 import type { Events } from '../lib/host/events.ts';
 import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
@@ -11,7 +10,9 @@ export default async function onPostToolUse(event: Events['PostToolUse'], hook: 
   if (wrote) noteWritten(hook.session, call.path, hook.now());
   return combine(
     { notes: [{ kind: 'tool', name: event.tool, failed, ms: event.durationMs }] },
-    wrote ? await attempt('format', () => formatWritten(event, hook)) : {},
+    wrote
+      ? await attempt('format', async () => (await import('../lib/format/after-edit.ts')).formatWritten(event, hook))
+      : {},
     await attempt('research', () => checkAfterTool(event, hook)),
   );
 }

@@ -27,7 +27,7 @@ async function recordBeginnings(hook: Hook, paths: string[]): Promise<void> {
     if (!project?.optedIn || known.includes(project.dir)) continue;
     known.push(project.dir);
     noteEntered(hook.session, known);
-    const { beginTurn } = await import('../lib/save/turns.ts');
+    const { beginTurn } = await import('../lib/save/record-turn.ts');
     // The launcher's deadline for the guard must not turn a slow repository into a denial.
     await beginTurn({ ...openWorkspace(hook, project), signal: AbortSignal.timeout(5000) }, hook.session.id);
   }

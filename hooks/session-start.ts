@@ -3,7 +3,7 @@ import { brief } from '../lib/context/brief.ts';
 import type { Events } from '../lib/host/events.ts';
 import { notify } from '../lib/notify/notify.ts';
 import { forgetReminders } from '../lib/remind/remind.ts';
-import { recoverAtStart } from '../lib/save/endings.ts';
+import { recoverAtStart } from '../lib/save/at-start.ts';
 import { prune } from '../lib/save/prune.ts';
 import { recentFaults } from '../lib/session/faults.ts';
 import { beginLife } from '../lib/session/life.ts';

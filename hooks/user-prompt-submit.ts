@@ -20,7 +20,7 @@ function recordTreeLater({ session, project, now, later }: Hook): void {
     try {
       noteEntered(session, [project.dir]);
       if (lifeOf(session)?.error) updateLife(hook, { error: undefined });
-      const { beginTurn } = await import('../lib/save/turns.ts');
+      const { beginTurn } = await import('../lib/save/record-turn.ts');
       await beginTurn(hook, session.id, begun);
     } finally {
       done();

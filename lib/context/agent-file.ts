@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { contextsFolder, findUserFile, matchesAnywhere, readUserFile, shownPath } from '../project/user-files.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { Problem } from '../system/errors.ts';
-import { withoutFrontMatter } from '../text/markdown.ts';
+import { withoutFrontMatter } from '../text/front-matter.ts';
 import type { Section } from './sections.ts';
 
 /** The file that the last matching rule names, or else the one named after the project. */

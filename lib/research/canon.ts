@@ -1,7 +1,8 @@
 import { join, posix } from 'node:path';
 import { Lexer, type MarkedToken, type Token } from 'marked';
 import { isFile, readText } from '../system/files.ts';
-import { MARKDOWN_LIMIT, withoutFrontMatter } from '../text/markdown.ts';
+import { withoutFrontMatter } from '../text/front-matter.ts';
+import { MARKDOWN_LIMIT } from '../text/markdown.ts';
 import { isDeck, type Decks } from './decks.ts';
 import { couldBe, FIGURE_TYPES, hasWildcard, inExhibitFolder, isFigure, TABLE_TYPES } from './paths.ts';
 

@@ -1,23 +1,22 @@
 import { join } from 'node:path';
 import { writeEntry } from '../journal/journal.ts';
-import { openWorkspace, type Workspace } from '../project/workspace.ts';
-import { isRunning, lifeOf } from '../session/life.ts';
+import { openWorkspace } from '../project/workspace.ts';
+import { lifeOf } from '../session/life.ts';
 import { combine, type Outcome } from '../session/outcome.ts';
 import { Session, type Hook } from '../session/session.ts';
 import { shortId } from '../session/short-id.ts';
 import { turnRecorded } from '../session/turn.ts';
 import { listFolder, statOf } from '../system/files.ts';
 import { withTilde } from '../system/paths.ts';
-import { joinLines } from '../text/shape.ts';
 import { dayOf, MINUTE, timeOf } from '../text/units.ts';
 import { capture } from './capture.ts';
-import { alarmOf, readHealth, updateHealth } from './health.ts';
+import { updateHealth } from './health.ts';
 import { otherWorktrees, saveOthers } from './others.ts';
 import { isUntouched, save, type Saved } from './save.ts';
 import { shortCommit } from './snapshots.ts';
 import { snapshotOf, type Occasion } from './store.ts';
 import { skipSaving, tell } from './tell.ts';
-import { forgetTurn, readTurn, turnsInProject, type Turn } from './turns.ts';
+import { forgetTurn, readTurn, type Turn } from './turns.ts';
 import { whyUnsavable, Worktree } from './worktree.ts';
 
 /** The client gives these events a minute at most. */
@@ -74,22 +73,10 @@ export function forgetTurns(hook: Hook): void {
   for (const workspace of [hook, ...otherWorktrees(hook)]) forgetTurn(workspace, hook.session.id);
 }
 
-/** Snapshots what killed sessions left, and says how the last one ended and whether saving is failing. */
-export async function recoverAtStart(hook: Hook): Promise<Outcome> {
-  const news = [readHealth(hook).untold];
-  updateHealth(hook, () => ({ untold: undefined }));
-  for (const turn of turnsInProject(hook).filter((candidate) => !isRunning(candidate, hook.now()))) {
-    const workspace = openWorkspace(hook, { ...hook.project, dir: turn.dir });
-    if (turn.open && !whyUnsavable(workspace)) news.push(await recover(hook, workspace, turn));
-    forgetTurn(workspace, turn.session);
-  }
-  const alarm = alarmOf(hook);
-  const lines = [...news.slice(-3), alarm && `${alarm} The work is in snapshots; belay doctor has more.`];
-  const text = joinLines(lines.map((line) => line && `belay: ${line}`));
-  return { agent: text, person: text, notes: text ? [{ kind: 'told', step: 'save', detail: text }] : [] };
-}
-
-async function recover(hook: Hook, workspace: Workspace, { session }: Turn): Promise<string> {
+/** Snapshots what a killed session left, and says so. */
+export async function recover(hook: Hook, { session, dir }: Turn): Promise<string | undefined> {
+  const workspace = openWorkspace(hook, { ...hook.project, dir });
+  if (whyUnsavable(workspace)) return undefined;
   using worktree = new Worktree(workspace);
   const diedAt = deathOf(new Session(hook.places, session));
   const saved = await save(worktree, { session, verified: 'not run', unfinished: 'the session was killed', diedAt });

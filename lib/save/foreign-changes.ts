@@ -5,7 +5,8 @@ import { Session } from '../session/session.ts';
 import { filesWritten } from '../session/turn.ts';
 import { lstatOf, realPath } from '../system/files.ts';
 import { upwards } from '../system/paths.ts';
-import { mergingIn, turnsInProject, type Turn } from './turns.ts';
+import { mergingIn } from './record-turn.ts';
+import { turnsInProject, type Turn } from './turns.ts';
 import type { Worktree } from './worktree.ts';
 
 /** Tells which of the changes that a turn shows are not its work. In doubt it is not, since undo removes a turn's work. */

@@ -13,7 +13,8 @@ import { earlierTree } from './plan.ts';
 import { withoutIgnored } from './newly-ignored.ts';
 import { recordSteps, stepsTaken } from './steps.ts';
 import { store, type Occasion, type Stored } from './store.ts';
-import { readTurn, writeTurn, type Turn } from './turns.ts';
+import { writeTurn } from './record-turn.ts';
+import { readTurn, type Turn } from './turns.ts';
 import type { Worktree } from './worktree.ts';
 
 const MOST_TRIES = 4;

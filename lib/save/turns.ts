@@ -1,17 +1,12 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { repoAt } from '../git/locate.ts';
-import { mergeTrees, type Entry } from '../git/trees.ts';
-import { clientProcess } from '../host/client.ts';
+import type { Entry } from '../git/trees.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { isRunning } from '../session/life.ts';
 import { listFolder } from '../system/files.ts';
 import type { Owner } from '../system/owner.ts';
-import { readRecord, readStored, writeRecord } from '../system/store.ts';
+import { readRecord, writeRecord } from '../system/store.ts';
 import { shortHash } from '../text/hash.ts';
-import { capture, heldItems, type Capture } from './capture.ts';
-import { reflogMark } from './head-moves.ts';
-import { whyUnsavable, Worktree } from './worktree.ts';
 
 /** Where a session stands in one worktree: as its turn began, or as its last save left it. */
 export interface Turn {
@@ -38,56 +33,18 @@ export interface Turn {
   merging?: string;
 }
 
-/** Records the tree as it was at `asOf`, unless the session's last turn there never ended. */
-export async function beginTurn(workspace: Workspace, session: string, asOf = workspace.now()): Promise<void> {
-  const last = readTurn(workspace, session);
-  if ((last?.open && last.client === clientProcess(workspace.env)) || whyUnsavable(workspace)) return;
-  using worktree = new Worktree(workspace);
-  const captured = await capture(worktree, asOf);
-  let earlier = captured.tree;
-  if (last && last.earlier !== last.start && last.base === captured.base) {
-    // Work is still owed to the branch. Only what the person has done since joins the earlier changes.
-    const merged = await mergeTrees(worktree, last.start, captured.tree, last.earlier).catch(() => undefined);
-    if (merged?.conflicts.length === 0) earlier = merged.tree;
-  }
-  const isOwn = (name: string) => last?.secrets.includes(name) && !last.heldBefore?.includes(name);
-  const heldBefore = heldNames(captured).filter((name) => !isOwn(name));
-  writeTurn(workspace, session, captured, { open: true, earlier, started: asOf, heldBefore });
-}
-
 export function readTurn(workspace: Workspace, session: string): Turn | undefined {
   return readRecord<Turn>(turnFile(workspace, session));
 }
 
-export function writeTurn(workspace: Workspace, session: string, captured: Capture, state: Partial<Turn> = {}): void {
-  const { open = false, earlier = captured.tree, started = workspace.now() } = state;
-  const { base, branch, tree } = captured;
-  const secrets = heldItems(captured).flatMap(({ name, hasSecret }) => (hasSecret ? name : []));
-  const held = new Set(heldNames(captured));
-  const repo = repoAt(workspace.project.dir);
-  const turn: Turn = {
-    open,
-    earlier,
-    started,
-    session,
-    dir: workspace.project.dir,
-    client: clientProcess(workspace.env),
-    base,
-    branch,
-    reflog: repo && reflogMark(repo),
-    start: tree,
-    secrets,
-    heldBefore: state.heldBefore?.filter((name) => held.has(name)),
-    unmerged: captured.paths.flatMap(({ unmerged, committed }) => (unmerged && committed) || []),
-    merging: mergingIn(workspace),
-  };
-  writeRecord(turnFile(workspace, session), turn);
+export function storeTurn(workspace: Workspace, turn: Turn): void {
+  writeRecord(turnFile(workspace, turn.session), turn);
 }
 
 /** The agent was sent back to work. */
 export function reopenTurn(workspace: Workspace, session: string): void {
   const turn = readTurn(workspace, session);
-  if (turn) writeRecord(turnFile(workspace, session), { ...turn, open: true });
+  if (turn) storeTurn(workspace, { ...turn, open: true });
 }
 
 export function forgetTurn(workspace: Workspace, session: string): void {
@@ -115,15 +72,6 @@ export function savesRecords<T>(workspace: Workspace, kind: 'turn' | 'health'): 
   return listFolder(folder)
     .filter((name) => name.endsWith(`.${kind}.json`))
     .flatMap((name) => readRecord<T>(join(folder, name)) ?? []);
-}
-
-export function mergingIn({ project }: Workspace): string | undefined {
-  const repo = repoAt(project.dir);
-  return repo && readStored(join(repo.gitDir, 'MERGE_HEAD'))?.split('\n')[0];
-}
-
-function heldNames({ held }: Capture): string[] {
-  return [...new Set([...held.values()].map(({ name }) => name))];
 }
 
 function turnFile(workspace: Workspace, session: string): string {

@@ -9,7 +9,8 @@ import { checkOut } from './check-out.ts';
 import { save } from './save.ts';
 import { assertKept, takeBack } from './session-work.ts';
 import type { Step } from './steps.ts';
-import { forgetTurn, writeTurn } from './turns.ts';
+import { writeTurn } from './record-turn.ts';
+import { forgetTurn } from './turns.ts';
 import type { Worktree } from './worktree.ts';
 
 /** Takes a session's steps back in the working tree, and saves that as a session of its own, which can be undone in turn. */

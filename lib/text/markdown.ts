@@ -1,4 +1,5 @@
 import { Lexer, type MarkedToken, type Tokens } from 'marked';
+import { withoutFrontMatter } from './front-matter.ts';
 import { MEGABYTE } from './units.ts';
 
 /** A larger file would hold up the event loop while it is parsed. */
@@ -47,10 +48,6 @@ export function sectionAt(parts: Part[], index: number): string {
 
 export function itemsWithin(item: Tokens.ListItem): Tokens.ListItem[] {
   return (item.tokens as MarkedToken[]).flatMap((token) => (token.type === 'list' ? token.items : []));
-}
-
-export function withoutFrontMatter(markdown: string): string {
-  return markdown.replace(/^---[ \t]*\n[\w-]+:.*\n(?:.*\n){0,200}?---[ \t]*(?:\n|$)/, '');
 }
 
 export function withoutEmphasis(text: string): string {
