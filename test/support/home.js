@@ -141,6 +141,7 @@ export class Sandbox extends Folder {
         signalGroup(Number.parseInt(line, 10), 'SIGKILL');
       return running.length === 0;
     }, 5000);
+    for (const line of this.processes()) signalGroup(Number.parseInt(line, 10), 'SIGKILL');
     spawnSync('chmod', ['-R', 'u+w', this.top]);
     rmSync(this.top, { recursive: true, force: true, maxRetries: 10 });
   }
