@@ -29,6 +29,8 @@ const BELAY_IDENTITY = {
 /** Stops a command from loading an index that it does not need, which is slow in a large repository. */
 const NO_INDEX = { index: '/nonexistent/index' };
 
+const RAW_DIFF = ['-r', '-z', '--no-renames', '--ignore-submodules=none'];
+
 export function isRegularFile({ mode }: Entry): boolean {
   return mode.startsWith('100');
 }
@@ -43,19 +45,20 @@ export function treeOf(git: Git, treeish: string): Promise<string> {
 
 export async function diffTrees(git: Git, from: string, to: string, paths: string[] = []): Promise<Change[]> {
   if (from === to) return [];
-  const args = [
-    '--literal-pathspecs',
-    'diff-tree',
-    '-r',
-    '-z',
-    '--no-renames',
-    '--ignore-submodules=none',
-    from,
-    to,
-    '--',
-    ...paths,
-  ];
-  const records = splitRecords(await git.bytes(args, NO_INDEX));
+  return parseDiff(
+    await git.bytes(['--literal-pathspecs', 'diff-tree', ...RAW_DIFF, from, to, '--', ...paths], NO_INDEX),
+  );
+}
+
+/** What a tree written from `index` would change. */
+export async function diffIndex(git: Git, from: string, index: string): Promise<Change[]> {
+  return parseDiff(
+    await git.bytes(['diff-index', '--cached', '--ita-invisible-in-index', ...RAW_DIFF, from, '--'], { index }),
+  );
+}
+
+function parseDiff(output: Buffer): Change[] {
+  const records = splitRecords(output);
   return Array.from({ length: records.length / 2 }, (_, index) => {
     const [oldMode = '', newMode = '', oldId = '', newId = ''] = (records[index * 2] ?? '').slice(1).split(' ');
     const path = records[index * 2 + 1] ?? '';

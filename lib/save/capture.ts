@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
-import { joinRecords, onDisk, readable } from '../git/raw-path.ts';
+import { joinRecords, onDisk, readable, type RawPath } from '../git/raw-path.ts';
 import type { PathStatus } from '../git/status.ts';
-import { ABSENT, diffTrees, emptyTree, setEntries, type Change } from '../git/trees.ts';
+import { ABSENT, diffIndex, diffTrees, emptyTree, setEntries, type Change } from '../git/trees.ts';
 import { lstatOf } from '../system/files.ts';
 import { globMatcher } from '../system/globs.ts';
 import { holdByPath, holdBySize, type Held, type HeldPaths } from './hold-back.ts';
 import { holdByContent } from './hold-secrets.ts';
-import { scan, type Scan } from './scan.ts';
+import { scan, type Scan, type ScanOptions } from './scan.ts';
 import type { Worktree } from './worktree.ts';
 
 /** The working tree as `git add -A` would record it, less what is held back. `index` holds just that. */
@@ -19,9 +19,20 @@ export interface Capture extends Scan {
   held: HeldPaths;
 }
 
-/** Touches no file of the person's. With `asOf`, what changed after that time is left out. */
-export async function capture(worktree: Worktree, asOf?: number): Promise<Capture> {
-  const scanned = await scan(worktree);
+interface CaptureOptions extends ScanOptions {
+  /** What changed after this time is left out. */
+  asOf?: number;
+  /** Called as soon as something is seen to differ, so that work for a commit can start alongside. */
+  onChanges?: () => void;
+}
+
+/** Touches no file of the person's. */
+export async function capture(
+  worktree: Worktree,
+  { asOf, onChanges, ...options }: CaptureOptions = {},
+): Promise<Capture> {
+  const scanned = await scan(worktree, options);
+  if (scanned.paths.length > 0 && onChanges) setImmediate(onChanges);
   try {
     return await record(worktree, scanned, asOf);
   } catch {
@@ -67,32 +78,25 @@ async function record(worktree: Worktree, scanned: Scan, asOf?: number): Promise
       input: joinRecords(present),
     });
   }
-  let tree = await worktree.text(['write-tree'], { index });
-  let changes = await diffTrees(worktree, base, tree);
+  const writeTree = () => worktree.text(['write-tree'], { index });
+  // In a large repository the tree takes as long to write as the changes to inspect.
+  const [written, { changes, late }] = await Promise.all([writeTree(), inspect(worktree, base, index, present)]);
+  const withdrawn = changes.flatMap(({ path, before }) => (late.has(path) ? before : []));
+  await setEntries(worktree, index, withdrawn);
+  const tree = withdrawn.length > 0 ? await writeTree() : written;
+  const kept = withdrawn.length > 0 ? await diffTrees(worktree, base, tree) : changes;
+  return { ...unchanged, tree: kept.length > 0 ? tree : base, changes: kept, held: new Map([...held, ...late]) };
+}
 
+/** The changes in the index, and those of them that turn out to need holding back. */
+async function inspect(worktree: Worktree, base: string, index: string, added: RawPath[]) {
+  const changes = await diffIndex(worktree, base, index);
   // Size is checked again because a file may have grown since the scan.
   const isAllowed = globMatcher(worktree.workspace.config.commit.allow);
-  const grown = await holdBySize(
-    worktree,
-    present.filter((path) => !isAllowed(readable(path))),
-  );
-  const late = new Map([
-    ...grown,
-    ...(await holdByContent(
-      worktree,
-      changes.filter(({ path }) => !grown.has(path)),
-    )),
-  ]);
-  if (late.size > 0) {
-    await setEntries(
-      worktree,
-      index,
-      changes.filter(({ path }) => late.has(path)).map(({ before }) => before),
-    );
-    tree = await worktree.text(['write-tree'], { index });
-    changes = await diffTrees(worktree, base, tree);
-  }
-  return { ...unchanged, tree: changes.length > 0 ? tree : base, changes, held: new Map([...held, ...late]) };
+  const limited = added.filter((path) => !isAllowed(readable(path)));
+  const grown = await holdBySize(worktree, limited);
+  const readInFull = changes.filter(({ path }) => !grown.has(path));
+  return { changes, late: new Map([...grown, ...(await holdByContent(worktree, readInFull))]) };
 }
 
 /** A deletion is dated by its folder. */

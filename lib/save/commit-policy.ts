@@ -15,7 +15,21 @@ export interface CommitPolicy {
   unprompted: { args: string[]; env: Env };
 }
 
-export async function commitPolicy(git: Git): Promise<CommitPolicy> {
+const policies = new WeakMap<Git, Promise<CommitPolicy>>();
+
+/** Read once for each `git`, which lasts for one event. */
+export function commitPolicy(git: Git): Promise<CommitPolicy> {
+  const policy = policies.get(git) ?? readPolicy(git);
+  policies.set(git, policy);
+  return policy;
+}
+
+/** For after commands that may have installed hooks. */
+export function forgetPolicy(git: Git): void {
+  policies.delete(git);
+}
+
+async function readPolicy(git: Git): Promise<CommitPolicy> {
   const listing = (await git.maybe(['config', '-z', '--get-regexp', KEYS])) ?? '';
   // A key without a value means true.
   const pairs = listing.split('\0').map((pair) => pair.split('\n'));

@@ -14,7 +14,7 @@ export async function beginTurn(workspace: Workspace, session: string, asOf = wo
   const last = readTurn(workspace, session);
   if ((last?.open && last.client === clientProcess(workspace.env)) || whyUnsavable(workspace)) return;
   using worktree = new Worktree(workspace);
-  const captured = await capture(worktree, asOf);
+  const captured = await capture(worktree, { asOf });
   let earlier = captured.tree;
   if (last && last.earlier !== last.start && last.base === captured.base) {
     // Work is still owed to the branch. Only what the person has done since joins the earlier changes.

@@ -14,22 +14,27 @@ export interface Scan extends Status {
   indexVersion: string;
 }
 
+export interface ScanOptions {
+  /** False spares writing the twin, for a caller that is waited for when a later scan is not. */
+  learn?: boolean;
+}
+
 /**
  * Asks git what differs, without touching the person's index. What git learns on the way (that a touched file is
  * unchanged, which folders hold nothing new) is kept in a twin that serves until the person's index changes.
  */
-export async function scan(worktree: Worktree): Promise<Scan> {
+export async function scan(worktree: Worktree, { learn = true }: ScanOptions = {}): Promise<Scan> {
   const indexVersion = worktree.indexVersion();
   const twin = join(worktree.folder, `refreshed-${indexVersion}`);
   const linkedTwin = worktree.copyOfIndex(twin);
   const index = isFile(linkedTwin) ? linkedTwin : worktree.copyOfIndex();
-  if (worktree.indexVersion() !== indexVersion) return scan(worktree);
+  if (worktree.indexVersion() !== indexVersion) return scan(worktree, { learn });
 
   const before = versionOf(index);
   const submodules = isFile(join(worktree.repo.root, '.gitmodules'));
   const config = (statOf(index)?.size ?? 0) > LARGE_INDEX ? UNTRACKED_CACHE : [];
   // With submodules, optional locks would reach their real indexes.
-  const env = { GIT_OPTIONAL_LOCKS: submodules ? '0' : '1' };
+  const env = { GIT_OPTIONAL_LOCKS: learn && !submodules ? '1' : '0' };
   const status = await readStatus(worktree, config, submodules, { index, env });
   if (versionOf(index) !== before) {
     for (const name of listFolder(worktree.folder)) {

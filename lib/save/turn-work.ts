@@ -6,6 +6,7 @@ import { combine, type Outcome } from '../session/outcome.ts';
 import type { Hook } from '../session/session.ts';
 import { filesWritten } from '../session/turn.ts';
 import { capture, type Capture } from './capture.ts';
+import { commitPolicy, forgetPolicy } from './commit-policy.ts';
 import { contentIn } from './content.ts';
 import { earlierTree } from './plan.ts';
 import { isUntouched, save, usableTurn } from './save.ts';
@@ -35,10 +36,18 @@ export function openTurnWork(hook: Hook): TurnWork {
 function inGit(hook: Hook, worktree: Worktree): TurnWork {
   const { session } = hook;
   let captured: Promise<Capture> | undefined;
-  const current = () => (captured ??= capture(worktree));
+  // The next prompt scans in the background. A failure to read the policy comes up again when it is needed.
+  const options = {
+    learn: !readTurn(hook, session.id)?.open,
+    onChanges: () => void commitPolicy(worktree).catch(() => {}),
+  };
+  const current = () => (captured ??= capture(worktree, options));
   const changed = async () => !isUntouched(await current(), readTurn(hook, session.id));
   return {
-    refresh: () => (captured = undefined),
+    refresh() {
+      captured = undefined;
+      forgetPolicy(worktree);
+    },
     changed,
     sessionChanged: async () => (await changed()) || stepsOf(session).some(({ dir }) => dir === hook.project.dir),
     ownFiles: async () =>
