@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeEntry } from '../lib/journal/journal.ts';
+import { waitUntil } from '../lib/system/waiting.ts';
 import { command, contacts, sourceFiles, times } from './inputs.js';
 import { hookRun, quantile, timed } from './timing.js';
 
@@ -21,6 +22,7 @@ function scaled(size, unit, prepare) {
           times(repeats, () => timed(run).ms),
           0.5,
         );
+        await waitUntil(() => box.processes().length === 0, 10_000);
         const megabytes = Math.max(0, ...readFileSync(box.path('peaks'), 'utf8').split('\n').map(Number)) / 1024;
         results.set(name, [...(results.get(name) ?? []), { ms, megabytes }]);
       }
@@ -78,7 +80,7 @@ export const scalingCases = {
     yield once(['SessionStart, cold', hookRun(project.session(), 'SessionStart')]);
     yield ['SessionStart', hookRun(project.session(), 'SessionStart')];
     yield ['not opted in', hookRun(box.at(box.path('code')).session(), 'PreToolUse'), 50];
-    for (const name of ['context', 'doctor', 'rules', 'install', 'trust', 'forget', 'init']) yield cli(project, name);
+    for (const name of ['context', 'doctor', 'rules', 'install', 'forget', 'init', 'trust']) yield cli(project, name);
     yield cli(project, 'uninstall', '--dry-run');
   }),
 

@@ -11,7 +11,8 @@ const source = readFileSync(descriptor).toString('latin1');
 closeSync(descriptor);
 
 // A cache for each event holds just the functions which that event calls.
-const role = process.argv[2] === '--hook' ? process.argv[3]?.replace(/\W/g, '') : 'command';
+const [, , mode, event = ''] = process.argv;
+const role = mode === '--hook' ? event.replace(/\W/g, '') : mode === '--worker' ? 'worker' : 'command';
 const cacheFile = join(__dirname, 'cache', `${role}-${process.version}-${ino}-${mtimeMs}`);
 const cachedData = ifPossible(() => readFileSync(cacheFile));
 const script = new Script(source, { filename: bundle, cachedData });

@@ -12,6 +12,8 @@ import type { Places, System } from '../system/system.ts';
 /** A worker that exits in good order removes its folder, and with it this count. */
 const MOST_STARTS = 3;
 
+const SMALL_HEAP = ['--max-semi-space-size=2', '--v8-pool-size=1', '--optimize-for-size'];
+
 /** Where hooks/run.sh looks for this session's worker. */
 export function workerFolder({ places, env }: System): string {
   return join(workersOf(places), clientSessionKey(env));
@@ -30,7 +32,7 @@ export function ensureWorker(system: System): void {
   if (!claimFile(claim, thisProcess())) return;
   const worker = process
     .getBuiltinModule('node:child_process')
-    .spawn(process.execPath, ['--max-semi-space-size=2', programFile('start.cjs'), '--worker'], {
+    .spawn(process.execPath, [...SMALL_HEAP, programFile('start.cjs'), '--worker'], {
       cwd: '/',
       env: system.env,
       detached: true,
