@@ -33,7 +33,7 @@ interface Cut {
 /** For an error or an Esc. These also come between turns, as during /compact, when what has changed is the person's. */
 export async function saveAtBreak(hook: Hook, how: Cut): Promise<Outcome> {
   await turnRecorded(hook.session);
-  return isMidTurn(hook) ? saveCutShort(hook, how) : saveBetweenTurns(hook, 'between turns');
+  return isMidTurn(hook) ? saveCutShort(hook, how) : saveBetweenTurns(hook, 'between turns', how.unfinished);
 }
 
 /** Saves a turn that got no Stop. With `ending`, the next session is told how it ended and where its work is. */
@@ -59,12 +59,12 @@ export function isMidTurn(hook: Hook): boolean {
 }
 
 /** After the last Stop, changes are the person's and get only a snapshot. Work that is owed to the branch is tried again. */
-export async function saveBetweenTurns(hook: Hook, label: string): Promise<Outcome> {
+export async function saveBetweenTurns(hook: Hook, label: string, unfinished?: string): Promise<Outcome> {
   if (whyUnsavable(hook) || hook.config.commit.mode === 'off') return {};
   using worktree = new Worktree(hook);
   const [captured, turn] = [await capture(worktree), readTurn(hook, hook.session.id)];
   if (isUntouched(captured, turn))
-    return turn && turn.earlier !== turn.start ? await saveCutShort(hook, { retry: true }) : {};
+    return turn && turn.earlier !== turn.start ? await saveCutShort(hook, { retry: true, unfinished }) : {};
   if (captured.changes.length > 0) await snapshotOf(worktree, captured, { label });
   return {};
 }

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { changedIn, head, setUp, snapshots, subjects, workingFiles } from '../support/repo.js';
 
@@ -195,8 +196,10 @@ test('pruning drops old and committed snapshots, keeps recent work and the newes
   }
   project.git('config', 'gc.autoPackLimit', '1');
   project.git('config', 'gc.autoDetach', 'false');
+  const packs = () => readdirSync(project.path('.git/objects/pack')).join();
+  const before = packs();
   await session.start();
-  await expect.poll(() => project.has('.git/packed-refs'), { timeout: 20_000 }).toBe(true);
+  await expect.poll(packs, { timeout: 20_000 }).not.toBe(before);
   expect(
     project
       .json('snapshots')
