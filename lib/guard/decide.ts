@@ -69,7 +69,7 @@ export function stateOf(rule: Pick<Rule, 'id' | 'applies'>, config: PolicyConfig
   return rule.applies?.(config) === false ? 'off' : (config.guard.rules[rule.id] ?? 'deny');
 }
 
-export function modelOf({ tool, cwd, scratch }: Call, facts: Facts): Model {
+function modelOf({ tool, cwd, scratch }: Call, facts: Facts): Model {
   if (tool.kind === 'shell') return understand(tool.command, cwd, machineOf(facts, scratch));
   const changes = tool.kind === 'other' ? [] : [changeBy(tool, facts)];
   return { commands: [], changes, temporary: [], heredocs: [], readBack: false };

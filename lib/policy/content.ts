@@ -35,7 +35,7 @@ export function textOnDisk(path: string): string | undefined {
   });
 }
 
-export function applyChange(before: string | undefined, { text, edit, partial }: Change): string | undefined {
+function applyChange(before: string | undefined, { text, edit, partial }: Change): string | undefined {
   if (text === undefined) return before;
   if (edit?.oldText) return before?.[edit.all ? 'replaceAll' : 'replace'](edit.oldText, () => text) ?? text;
   return partial && before ? `${before}\n${text}` : text;

@@ -6,6 +6,7 @@ import type { Places } from '../system/system.ts';
 import { joinLines, listSome, oneLine, shellWord } from '../text/shape.ts';
 import { count, dayOf, durationOf, timeOf } from '../text/units.ts';
 import type { SessionReport } from './report.ts';
+import { worktreeOf } from './story.ts';
 import { describeUsage, labelled, margin, times, wrap } from './wording.ts';
 
 const GUARD_LABELS = { denied: 'Denied', asked: 'Asked', observed: 'Observed' };
@@ -60,9 +61,10 @@ function describeGuarded({ guarded }: SessionReport, kind: string): string[] {
 }
 
 /** Never wrapped, so that they can be pasted. */
-function commandsFor({ session, project, commits, snapshot }: SessionReport, places: Places): string[] {
-  const dir = (commits.at(-1) ?? snapshot)?.dir;
-  const folder = withTilde(dir && statOf(dir) ? dir : project, places).replace(
+function commandsFor(story: SessionReport, places: Places): string[] {
+  const { session, project, commits, snapshot } = story;
+  const dir = worktreeOf(story);
+  const folder = withTilde(statOf(dir) ? dir : project, places).replace(
     /^(~\/|~$)?(.*)$/s,
     (_, home = '', rest: string) => {
       return home + (rest && shellWord(rest.replaceAll('\n', '?')));

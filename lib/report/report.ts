@@ -7,7 +7,7 @@ import { lstatOf, statOf } from '../system/files.ts';
 import type { System } from '../system/system.ts';
 import { listSome } from '../text/shape.ts';
 import { Activity, slot, type Day, type Fault, type HookTime, type ToolUse } from './activity.ts';
-import { addToStory, isFailing, newStory, type Story } from './story.ts';
+import { addToStory, isFailing, newStory, worktreeOf, type Story } from './story.ts';
 
 export interface SessionReport extends Story {
   running: boolean;
@@ -69,7 +69,7 @@ function hasSaved({ commits, snapshot, held }: Story): boolean {
 
 /** Each session names all that it holds back, so only a project's latest can still call for attention. */
 function stillHeld(story: Story, latest: Story | undefined): string[] {
-  const dir = (story.commits.at(-1) ?? story.snapshot)?.dir ?? story.project;
+  const dir = worktreeOf(story);
   const isGone = (path: string) => statOf(dir) && !lstatOf(join(dir, path)) && !story.held[path]?.includes('sealed');
   return story === latest ? Object.keys(story.held).filter((path) => !isGone(path)) : [];
 }

@@ -40,6 +40,11 @@ export function addToStory(story: Story, entry: Entry): void {
   for (const note of entry.notes) addNote(story, note);
 }
 
+/** The worktree of its last commit, or else of its snapshot. */
+export function worktreeOf({ commits, snapshot, project }: Story): string {
+  return (commits.at(-1) ?? snapshot)?.dir ?? project;
+}
+
 export function isFailing({ verification }: Story): boolean {
   return verification === 'failed' || verification === 'timed out';
 }

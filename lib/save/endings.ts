@@ -38,7 +38,6 @@ export async function saveAtBreak(hook: Hook, how: Cut): Promise<Outcome> {
 
 /** Saves a turn that got no Stop. With `ending`, the next session is told how it ended and where its work is. */
 export async function saveCutShort(hook: Hook, { ending, ...how }: Cut): Promise<Outcome> {
-  await turnRecorded(hook.session);
   const commit = { ...hook.config.commit, timeout_seconds: Math.min(hook.config.commit.timeout_seconds, HOOK_SECONDS) };
   const hurried = { ...hook, config: { ...hook.config, commit } };
   const occasion: Occasion = { session: hook.session.id, verified: 'not run', ...how };

@@ -34,7 +34,6 @@ interface Checked {
   failure?: Failure;
   /** What was checked: the content and the commands. */
   mark?: string;
-  ran: boolean;
   outcome?: Outcome;
 }
 
@@ -46,7 +45,7 @@ export async function runGate(event: Events['Stop'], hook: Hook, work: Work): Pr
   const attended = isAttended(hook.env);
   const memory = recall(hook.session, event);
   const isDue = hasCommands && !whyNoHandover(pause, attended);
-  const checked: Checked = isDue ? await check(hook, work, memory) : { ran: false };
+  const checked: Checked = isDue ? await check(hook, work, memory) : {};
   const lint = work.lintFindings ? lintFailure(work.lintFindings, checked.failure) : undefined;
   const failures = [checked.failure, lint].filter((failure) => failure !== undefined);
 
@@ -69,8 +68,8 @@ function clearLintFailure(event: Events['Stop'], { session }: Hook): Outcome {
 async function check(hook: Hook, work: Work, { lastGivenUp }: Memory): Promise<Checked> {
   const before = await work.content();
   const mark = markFor(hook, before);
-  if (hasMark(hook, before)) return { ran: false };
-  if (lastGivenUp?.mark === mark) return { ...lastGivenUp, ran: false };
+  if (hasMark(hook, before)) return {};
+  if (lastGivenUp?.mark === mark) return lastGivenUp;
   // Saving has another try after the checks, so a failure here need not leave the work unverified.
   const outcome = await attempt('snapshot', work.snapshot);
   const log = join(hook.session.folder, 'verify.log');
@@ -80,5 +79,5 @@ async function check(hook: Hook, work: Work, { lastGivenUp }: Memory): Promise<C
   };
   const failure = await runChecks(hook, { log, before, content });
   if (failure) work.refresh();
-  return { failure, mark, ran: true, outcome };
+  return { failure, mark, outcome };
 }
