@@ -54,6 +54,13 @@ test('a torn last line costs only itself', () => {
   expect(box.journal().map(({ session }) => session)).toEqual(['before', 'after']);
 });
 
+test('a record from a newer version is not misread', () => {
+  const box = sandbox();
+  writeEntry(box.places, entry({ at: Date.now() }));
+  appendFileSync(filesOf(box)[0], `${JSON.stringify({ ...entry({ at: Date.now() }), v: 99 })}\n`);
+  expect(box.belay('log')).toMatchObject({ status: 1, stderr: expect.stringContaining('written by a newer belay') });
+});
+
 test('hooks that write at the same time lose nothing', async () => {
   const box = sandbox();
   const session = box.project().session();

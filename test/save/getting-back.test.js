@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { changedIn, head, setUp, snapshots, subjects, workingFiles } from '../support/repo.js';
+import { githubToken } from '../support/secrets.js';
 
 const lines = (changes = {}) => Array.from({ length: 20 }, (_, n) => `${changes[n] ?? `line ${n}`}\n`).join('');
 const filesOf = (project, ...args) => project.json('diff', ...args).worktrees.flatMap(({ files }) => files);
@@ -126,6 +127,15 @@ test('restore never overwrites an ignored file', async () => {
   project.write({ '.gitignore': 'notes.txt', 'notes.txt': 'the only copy' });
   expect(project.belay('restore', snapshots(project)[0]).stderr).toContain('would overwrite notes.txt');
   expect(project.read('notes.txt')).toBe('the only copy');
+});
+
+test('restore never overwrites a committed file whose changes are held back', async () => {
+  const { project, session } = setUp({ config: 'commit.mode = "snapshot"', files: { 'api.ts': 'first' } });
+  await session.turn({ 'api.ts': 'second' });
+  const theOnlyCopy = `const token = '${githubToken()}';`;
+  project.write({ 'api.ts': theOnlyCopy });
+  expect(project.belay('restore', snapshots(project)[0]).stderr).toContain('would overwrite api.ts');
+  expect(project.read('api.ts')).toBe(theOnlyCopy);
 });
 
 test('squash folds the unpushed auto-commits at the tip, and nothing else', async () => {

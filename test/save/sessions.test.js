@@ -131,3 +131,12 @@ test('three failed saves are shown at the start and by doctor, until a good one'
   await session.turn({});
   expect([project.belay('doctor').status, (await project.session().start()).person]).toEqual([0, undefined]);
 });
+
+test('an agent that was sent back is at work again, so what it does until the session is cut off is its own', async () => {
+  const { box, project, session } = await midTurn({ config: 'verify.run = ["false"]' });
+  expect((await session.stop()).block).toContain('`false` failed');
+  await session.write('fix.txt', 'fix');
+  await session.end();
+  expect(changedIn(project)).toEqual(['fix.txt']);
+  expect(box.notes('ended')).toMatchObject([{ abnormal: true }]);
+});
