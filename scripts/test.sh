@@ -5,5 +5,4 @@ cd "$(dirname "$0")/.."
 scripts/dependencies.sh
 scripts/test-tools.sh
 scripts/lint.sh
-node scripts/build.js
 exec node_modules/.bin/vitest run "$@"
