@@ -17,8 +17,8 @@ done
 
 source=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 belay_program=/nonexistent
-# shellcheck source=hooks/find-node.sh
-. "$source/hooks/find-node.sh"
+# shellcheck source=hooks/launcher/find-node.sh
+. "$source/hooks/launcher/find-node.sh"
 command -v git >/dev/null || stop 'git was not found.'
 belay_find_node || stop 'Node 20.19 or newer was not found.'
 PATH=$(dirname "$belay_node"):$PATH

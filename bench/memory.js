@@ -1,4 +1,4 @@
-import { sleep } from '../lib/system/waiting.ts';
+import { sleep } from '../lib/core/system/waiting.ts';
 import { command, typescript } from './inputs.js';
 import { hookRun } from './timing.js';
 

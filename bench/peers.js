@@ -1,6 +1,6 @@
 // Each hook beside its peers, and the ratio that it should stay under.
 import { join } from 'node:path';
-import { sleep } from '../lib/system/waiting.ts';
+import { sleep } from '../lib/core/system/waiting.ts';
 import { ROOT } from '../test/support/home.js';
 import { command, contacts, packedProject, python, shell, sourceFiles, times, typescript } from './inputs.js';
 import { compare, hookRun, race } from './timing.js';

@@ -1,8 +1,8 @@
 // Every command and the remaining hooks, on an input and on one ten times its size.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeEntry } from '../lib/journal/journal.ts';
-import { waitUntil } from '../lib/system/waiting.ts';
+import { writeEntry } from '../lib/core/journal/journal.ts';
+import { waitUntil } from '../lib/core/system/waiting.ts';
 import { command, contacts, sourceFiles, times } from './inputs.js';
 import { hookRun, quantile, timed } from './timing.js';
 

@@ -1,8 +1,8 @@
-import { loadPersonal } from '../lib/config/personal.ts';
-import type { EventName } from '../lib/host/events.ts';
-import { describeUntrusted } from '../lib/project/workspace.ts';
-import { combine, type Outcome } from '../lib/session/outcome.ts';
-import type { Hook } from '../lib/session/session.ts';
+import { loadPersonal } from '../lib/core/config/personal.ts';
+import type { EventName } from '../lib/core/host/events.ts';
+import { describeUntrusted } from '../lib/core/project/workspace.ts';
+import { combine, type Outcome } from '../lib/core/hook/outcome.ts';
+import type { Hook } from '../lib/core/session/session.ts';
 
 /** Events whose messages the person is sure to see. */
 const TELLING: EventName[] = ['SessionStart', 'UserPromptSubmit', 'Stop'];

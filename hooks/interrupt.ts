@@ -1,7 +1,7 @@
-import type { Events } from '../lib/host/events.ts';
-import { saveAtBreak } from '../lib/save/endings.ts';
-import { attempt, type Outcome } from '../lib/session/outcome.ts';
-import type { Hook } from '../lib/session/session.ts';
+import type { Events } from '../lib/core/host/events.ts';
+import { saveAtBreak } from '../lib/features/save/endings.ts';
+import { attempt, type Outcome } from '../lib/core/hook/outcome.ts';
+import type { Hook } from '../lib/core/session/session.ts';
 
 /** Esc ends a turn without a Stop. Closing it here keeps what the person does next apart from the agent's work. */
 export default function onInterrupt(_: Events['Interrupt'], hook: Hook): Promise<Outcome> {

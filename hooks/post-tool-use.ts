@@ -1,8 +1,8 @@
-import { checkAfterTool } from '../lib/research/after-tool.ts';
-import type { Events } from '../lib/host/events.ts';
-import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
-import type { Hook } from '../lib/session/session.ts';
-import { noteWritten } from '../lib/session/turn.ts';
+import { checkAfterTool } from '../lib/features/research/after-tool.ts';
+import type { Events } from '../lib/core/host/events.ts';
+import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
+import type { Hook } from '../lib/core/session/session.ts';
+import { noteWritten } from '../lib/features/save/turn/activity.ts';
 
 export default async function onPostToolUse(event: Events['PostToolUse'], hook: Hook): Promise<Outcome> {
   const { call, failed } = event;
@@ -11,7 +11,9 @@ export default async function onPostToolUse(event: Events['PostToolUse'], hook: 
   return combine(
     { notes: [{ kind: 'tool', name: event.tool, failed, ms: event.durationMs }] },
     wrote
-      ? await attempt('format', async () => (await import('../lib/format/after-edit.ts')).formatWritten(event, hook))
+      ? await attempt('format', async () =>
+          (await import('../lib/features/format/after-edit.ts')).formatWritten(event, hook),
+        )
       : {},
     await attempt('research', () => checkAfterTool(event, hook)),
   );

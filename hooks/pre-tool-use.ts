@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
-import { guard } from '../lib/guard/guard.ts';
-import type { Events } from '../lib/host/events.ts';
-import { findProject } from '../lib/project/project.ts';
-import { openWorkspace } from '../lib/project/workspace.ts';
-import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
-import type { Hook } from '../lib/session/session.ts';
-import { noteEntered, turnRecorded, worktreesOfTurn } from '../lib/session/turn.ts';
+import { guard } from '../lib/features/guard/guard.ts';
+import type { Events } from '../lib/core/host/events.ts';
+import { findProject } from '../lib/core/project/project.ts';
+import { openWorkspace } from '../lib/core/project/workspace.ts';
+import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
+import type { Hook } from '../lib/core/session/session.ts';
+import { noteEntered, turnRecorded, worktreesOfTurn } from '../lib/features/save/turn/activity.ts';
 import { RULES } from './rules.ts';
 
 /** More folders than this in one call lie in the same few worktrees. */
@@ -27,7 +27,7 @@ async function recordBeginnings(hook: Hook, paths: string[]): Promise<void> {
     if (!project?.optedIn || known.includes(project.dir)) continue;
     known.push(project.dir);
     noteEntered(hook.session, known);
-    const { beginTurn } = await import('../lib/save/record-turn.ts');
+    const { beginTurn } = await import('../lib/features/save/turn/record-turn.ts');
     // The launcher's deadline for the guard must not turn a slow repository into a denial.
     await beginTurn({ ...openWorkspace(hook, project), signal: AbortSignal.timeout(5000) }, hook.session.id);
   }

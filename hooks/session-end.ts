@@ -1,12 +1,12 @@
-import { cleanUp } from '../lib/cleanup/cleanup.ts';
-import type { Events } from '../lib/host/events.ts';
-import { notify } from '../lib/notify/notify.ts';
-import { forgetTurns, isMidTurn, saveBetweenTurns, saveCutShort } from '../lib/save/endings.ts';
-import { lifeOf, updateLife } from '../lib/session/life.ts';
-import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
-import type { Hook } from '../lib/session/session.ts';
-import { turnRecorded } from '../lib/session/turn.ts';
-import { recordUsage } from '../lib/telemetry/usage.ts';
+import { cleanUp } from '../lib/features/cleanup/cleanup.ts';
+import type { Events } from '../lib/core/host/events.ts';
+import { notify } from '../lib/features/notify/notify.ts';
+import { forgetTurns, isMidTurn, saveBetweenTurns, saveCutShort } from '../lib/features/save/endings.ts';
+import { lifeOf, updateLife } from '../lib/core/session/life.ts';
+import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
+import type { Hook } from '../lib/core/session/session.ts';
+import { turnRecorded } from '../lib/features/save/turn/activity.ts';
+import { recordUsage } from '../lib/features/telemetry/usage.ts';
 
 export default async function onSessionEnd(event: Events['SessionEnd'], hook: Hook): Promise<Outcome> {
   await turnRecorded(hook.session);

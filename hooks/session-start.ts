@@ -1,15 +1,15 @@
-import { prepareScratch, sweep } from '../lib/cleanup/cleanup.ts';
-import { brief } from '../lib/context/brief.ts';
-import type { Events } from '../lib/host/events.ts';
-import { notify } from '../lib/notify/notify.ts';
-import { forgetReminders } from '../lib/remind/remind.ts';
-import { recoverAtStart } from '../lib/save/at-start.ts';
-import { prune } from '../lib/save/prune.ts';
-import { recentFaults } from '../lib/session/faults.ts';
-import { beginLife } from '../lib/session/life.ts';
-import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
-import type { Hook } from '../lib/session/session.ts';
-import { endOrphans } from '../lib/system/children.ts';
+import { prepareScratch, sweep } from '../lib/features/cleanup/cleanup.ts';
+import { brief } from '../lib/features/context/brief.ts';
+import type { Events } from '../lib/core/host/events.ts';
+import { notify } from '../lib/features/notify/notify.ts';
+import { forgetReminders } from '../lib/features/remind/remind.ts';
+import { recoverAtStart } from '../lib/features/save/at-start.ts';
+import { prune } from '../lib/features/save/worktree/prune.ts';
+import { recentFaults } from '../lib/core/session/faults.ts';
+import { beginLife } from '../lib/core/session/life.ts';
+import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
+import type { Hook } from '../lib/core/session/session.ts';
+import { endOrphans } from '../lib/core/system/children.ts';
 
 export default async function onSessionStart(event: Events['SessionStart'], hook: Hook): Promise<Outcome> {
   if (event.source === 'compact') {

@@ -1,10 +1,10 @@
-import type { Events } from '../lib/host/events.ts';
-import { notify } from '../lib/notify/notify.ts';
-import { saveAtBreak } from '../lib/save/endings.ts';
-import { updateLife } from '../lib/session/life.ts';
-import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
-import type { Hook } from '../lib/session/session.ts';
-import { oneLine } from '../lib/text/shape.ts';
+import type { Events } from '../lib/core/host/events.ts';
+import { notify } from '../lib/features/notify/notify.ts';
+import { saveAtBreak } from '../lib/features/save/endings.ts';
+import { updateLife } from '../lib/core/session/life.ts';
+import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
+import type { Hook } from '../lib/core/session/session.ts';
+import { oneLine } from '../lib/core/text/shape.ts';
 
 /** Print mode does not wait for this hook, so SessionEnd may have to do all of it again. */
 export default async function onStopFailure(event: Events['StopFailure'], hook: Hook): Promise<Outcome> {

@@ -1,17 +1,17 @@
-import { formatChanged, type Tidied } from '../lib/format/at-stop.ts';
-import type { Events } from '../lib/host/events.ts';
-import { notify, type Alert } from '../lib/notify/notify.ts';
-import { checkAtStop } from '../lib/research/at-stop.ts';
-import { saveOthers } from '../lib/save/others.ts';
-import type { Occasion } from '../lib/save/store.ts';
-import { openTurnWork, type TurnWork } from '../lib/save/turn-work.ts';
-import { readTurn, reopenTurn } from '../lib/save/turns.ts';
-import { attempt, combine, fault, type Outcome } from '../lib/session/outcome.ts';
-import type { Hook } from '../lib/session/session.ts';
-import { turnRecorded } from '../lib/session/turn.ts';
-import { recordUsage } from '../lib/telemetry/usage.ts';
-import { runGate, type Gated } from '../lib/verify/gate.ts';
-import { isHandover } from '../lib/verify/handover.ts';
+import { formatChanged, type Tidied } from '../lib/features/format/at-stop.ts';
+import type { Events } from '../lib/core/host/events.ts';
+import { notify, type Alert } from '../lib/features/notify/notify.ts';
+import { checkAtStop } from '../lib/features/research/at-stop.ts';
+import { saveOthers } from '../lib/features/save/other-worktrees.ts';
+import type { Occasion } from '../lib/features/save/commit/commit-or-snapshot.ts';
+import { openTurnWork, type TurnWork } from '../lib/features/save/turn-work.ts';
+import { readTurn, reopenTurn } from '../lib/features/save/turn/turns.ts';
+import { attempt, combine, fault, type Outcome } from '../lib/core/hook/outcome.ts';
+import type { Hook } from '../lib/core/session/session.ts';
+import { turnRecorded } from '../lib/features/save/turn/activity.ts';
+import { recordUsage } from '../lib/features/telemetry/usage.ts';
+import { runGate, type Gated } from '../lib/features/verify/gate.ts';
+import { isHandover } from '../lib/features/verify/handover.ts';
 
 /** Format and lint, verify, save, notify. The work is saved whatever the steps before say, and however they fail. */
 export default async function onStop(event: Events['Stop'], hook: Hook): Promise<Outcome> {

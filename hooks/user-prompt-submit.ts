@@ -1,9 +1,9 @@
-import type { Events } from '../lib/host/events.ts';
-import { remind } from '../lib/remind/remind.ts';
-import { updateLife, lifeOf } from '../lib/session/life.ts';
-import { attempt, combine, type Outcome } from '../lib/session/outcome.ts';
-import type { Hook } from '../lib/session/session.ts';
-import { announceRecording, noteEntered } from '../lib/session/turn.ts';
+import type { Events } from '../lib/core/host/events.ts';
+import { remind } from '../lib/features/remind/remind.ts';
+import { updateLife, lifeOf } from '../lib/core/session/life.ts';
+import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
+import type { Hook } from '../lib/core/session/session.ts';
+import { announceRecording, noteEntered } from '../lib/features/save/turn/activity.ts';
 
 export default async function onUserPromptSubmit(event: Events['UserPromptSubmit'], hook: Hook): Promise<Outcome> {
   return combine(
@@ -20,7 +20,7 @@ function recordTreeLater({ session, project, now, later }: Hook): void {
     try {
       noteEntered(session, [project.dir]);
       if (lifeOf(session)?.error) updateLife(hook, { error: undefined });
-      const { beginTurn } = await import('../lib/save/record-turn.ts');
+      const { beginTurn } = await import('../lib/features/save/turn/record-turn.ts');
       await beginTurn(hook, session.id, begun);
     } finally {
       done();

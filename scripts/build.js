@@ -1,5 +1,5 @@
 // Builds dist/, which is the whole program: `belay install` copies it as it is.
-import { chmodSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.js';
@@ -35,16 +35,14 @@ const { metafile, outputFiles } = await build({
   },
   footer: { js: '})' },
 });
-const entryPoints = { start: 'lib/start.ts', 'prettier-thread': 'lib/format/tools/prettier-thread.ts' };
+const entryPoints = { start: 'lib/start.ts', 'prettier-thread': 'lib/features/format/tools/prettier-thread.ts' };
 await build({ ...common, entryPoints, outdir: 'dist', outExtension: { '.js': '.cjs' } });
 
 // esbuild leaves regular expressions as written. As pure ASCII the bundle loads without being decoded.
 const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 writeFileSync(join(dist, 'belay.cjs'), outputFiles[0].text.replace(/[\u0080-\uFFFF]/g, escape));
 
-for (const name of readdirSync(join(root, 'hooks')).filter((file) => file.endsWith('.sh'))) {
-  cpSync(join(root, 'hooks', name), join(dist, name));
-}
+cpSync(join(root, 'hooks', 'launcher'), dist, { recursive: true });
 for (const name of ['contexts', 'LICENSE']) cpSync(join(root, name), join(dist, name), { recursive: true });
 for (const name of ['start.cjs', 'belay.sh']) chmodSync(join(dist, name), 0o755);
 writeFileSync(join(dist, 'NOTICES.txt'), noticesFor(root, Object.keys(metafile.inputs)));

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
-import { parseLayer } from '../../lib/config/parse.ts';
-import { PERSONAL_KEYS } from '../../lib/config/schema.ts';
+import { parseLayer } from '../../lib/core/config/parse.ts';
+import { PERSONAL_KEYS } from '../../lib/core/config/schema.ts';
 import { ROOT, sandbox } from '../support/sandbox.js';
 
 const PAGES = ['README.md', 'CHANGELOG.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];

@@ -1,6 +1,6 @@
 import { utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { DAY } from '../../lib/text/units.ts';
+import { DAY } from '../../lib/core/text/units.ts';
 import { claude, hasClient, modelSaw, write } from '../support/client.js';
 import { hasTool, sandbox } from '../support/sandbox.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PAPER, RAW, sealed } from '../research/packages.js';
+import { PAPER, RAW, sealed } from '../features/research/packages.js';
 import { bash, claude, hasClient, modelSaw, write } from '../support/client.js';
 import { sandbox } from '../support/sandbox.js';
 

@@ -4,11 +4,11 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { readJournal } from '../../lib/journal/journal.ts';
-import { signalGroup } from '../../lib/system/owner.ts';
-import { findOnPath } from '../../lib/system/paths.ts';
-import { createSystem } from '../../lib/system/system.ts';
-import { waitUntil } from '../../lib/system/waiting.ts';
+import { readJournal } from '../../lib/core/journal/journal.ts';
+import { signalGroup } from '../../lib/core/system/owner.ts';
+import { findOnPath } from '../../lib/core/system/paths.ts';
+import { createSystem } from '../../lib/core/system/system.ts';
+import { waitUntil } from '../../lib/core/system/waiting.ts';
 import { Session } from './session.js';
 
 export const ROOT = join(import.meta.dirname, '..', '..');

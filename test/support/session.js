@@ -2,8 +2,8 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readStored } from '../../lib/system/store.ts';
-import { waitUntil } from '../../lib/system/waiting.ts';
+import { readStored } from '../../lib/core/state/store.ts';
+import { waitUntil } from '../../lib/core/system/waiting.ts';
 
 const RECORDED = {
   SessionStart: 'SessionStart.startup',

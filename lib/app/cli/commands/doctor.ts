@@ -1,0 +1,50 @@
+import { fail, type Finding } from '../../doctor/finding.ts';
+import { checkActivity, checkFaults, checkProjects } from '../../doctor/projects.ts';
+import { rehearse } from '../../doctor/rehearsal.ts';
+import { checkPersonalConfig, checkRegistration, checkTools } from '../../doctor/setup.ts';
+import { messageOf } from '../../../core/system/errors.ts';
+import { joinLines } from '../../../core/text/shape.ts';
+import { count, parseDuration } from '../../../core/text/units.ts';
+import { UsageError, workspaceHere, type Command } from '../command.ts';
+
+export const doctor: Command<{ expectSession?: string; quiet?: boolean }> = {
+  usage: 'doctor',
+  summary: 'check that it is all really working, and exit 1 if not',
+  example: 'belay doctor --quiet --expect-session 26h',
+  options: {
+    '--expect-session <time>': 'also fail if this project has had no session in that time',
+    '--quiet': 'print nothing unless something fails, for cron',
+  },
+  async run(cli, _, { expectSession, quiet }) {
+    const within = expectSession === undefined ? undefined : parseDuration(expectSession);
+    if (expectSession !== undefined && !within)
+      throw new UsageError(`"${expectSession}" is not a time such as 90m, 26h or 7d.`);
+    const findings: Finding[] = [];
+    const check = async (examine: () => Finding[] | Promise<Finding[]>) => {
+      try {
+        findings.push(...(await examine()));
+      } catch (error) {
+        const text = messageOf(error);
+        if (!findings.some((finding) => finding.text === text))
+          findings.push(fail(text, 'Correct that, then run belay doctor again.'));
+      }
+    };
+    const failures = () => findings.filter(({ level }) => level === 'fail').length;
+
+    await check(() => checkTools(cli));
+    await check(() => checkRegistration(cli));
+    if (failures() === 0) await check(() => rehearse(cli));
+    await check(() => checkPersonalConfig(cli));
+    await check(() => checkProjects(cli, cli.cwd));
+    await check(() => checkFaults(cli));
+    if (within) await check(() => checkActivity(workspaceHere(cli), within));
+
+    const failed = failures() > 0;
+    const lines = findings.flatMap(({ level, text, fix }) => [
+      `${(level === 'fail' ? 'FAIL' : level).padEnd(5)} ${text}`,
+      fix && `      ${fix}`,
+    ]);
+    const text = joinLines([...lines, failed ? `${count(failures(), 'problem')} found.` : 'belay is working.']);
+    return { text: quiet && !failed ? '' : text, data: { ok: !failed, findings }, failed };
+  },
+};

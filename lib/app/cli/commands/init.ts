@@ -1,0 +1,49 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { repoAt } from '../../../core/git/locate.ts';
+import { excludeLocalConfig, LOCAL_CONFIG } from '../../install/exclude.ts';
+import { starterConfig } from '../../install/starter-config.ts';
+import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
+import { register, type ConfigFile } from '../../../core/project/registry.ts';
+import { approvedFor, awaitingTrust, configPath } from '../../../core/project/workspace.ts';
+import { lstatOf } from '../../../core/system/files.ts';
+import { withTilde } from '../../../core/system/paths.ts';
+import { joinLines } from '../../../core/text/shape.ts';
+import type { Command } from '../command.ts';
+import { projectToOptIn } from '../opt-in.ts';
+
+export const init: Command<{ local?: boolean }> = {
+  usage: 'init [project]',
+  summary: 'opt a project in and write its configuration',
+  example: 'belay init ~/code/shop',
+  options: { '--local': 'write only belay.local.toml, which stays out of git' },
+  async run(cli, [folder], { local }) {
+    const { places } = cli;
+    const project = projectToOptIn(cli, folder);
+    const file: ConfigFile = local ? LOCAL_CONFIG : '.claude/belay.toml';
+    const approved = approvedFor(places, project);
+    const path = configPath(project, file);
+
+    // Only a file that this very run wrote is approved unseen.
+    const isNew = !lstatOf(path);
+    if (isNew) {
+      approved[file] = await starterConfig(cli, project.dir);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, approved[file], { flag: 'wx' });
+    }
+    excludeLocalConfig(project.dir);
+    register(places, project, approved);
+    writeLauncherTable(places);
+
+    const untrusted = awaitingTrust(places, project);
+    return {
+      text: joinLines([
+        `Opted in: ${withTilde(project.root, places)}`,
+        isNew && `Wrote ${file}. After you edit it, run: belay trust`,
+        ...untrusted.map((name) => `${name} does not count until you approve it. Read it with: belay trust --dry-run`),
+        !repoAt(project.dir) && 'This is not a git repository, so nothing is saved until you run: git init',
+      ]),
+      data: { project: project.root, wrote: isNew ? path : null, awaitingTrust: untrusted },
+    };
+  },
+};

@@ -1,0 +1,103 @@
+import { readable } from '../../../core/git/raw-path.ts';
+import { diffTrees } from '../../../core/git/trees.ts';
+import { findProject } from '../../../core/project/project.ts';
+import { openWorkspace } from '../../../core/project/workspace.ts';
+import { summaryOf } from '../../../features/save/message.ts';
+import { assertKept, findWork, spansOf, type SessionWork } from '../../../features/save/rewind/session-work.ts';
+import { describeStored } from '../../../features/save/messages.ts';
+import { undo as undoSteps } from '../../../features/save/rewind/undo.ts';
+import { Worktree } from '../../../features/save/worktree/worktree.ts';
+import { shortId } from '../../../core/session/short-id.ts';
+import { Problem } from '../../../core/system/errors.ts';
+import { statOf } from '../../../core/system/files.ts';
+import { withTilde } from '../../../core/system/paths.ts';
+import { joinLines } from '../../../core/text/shape.ts';
+import { dayOf, timeOf } from '../../../core/text/units.ts';
+import { workspaceHere, type Cli, type Command } from '../command.ts';
+
+export const diff: Command<{ stat?: boolean }> = {
+  usage: 'diff [session]',
+  summary: "show one session's work, by default the latest",
+  example: 'belay diff 28b282bf --stat',
+  options: { '--stat': 'list the files only' },
+  verbatim: true,
+  async run(cli, [prefix], { stat }) {
+    const work = findWork(cli.places, prefix, () => workspaceHere(cli));
+    const worktrees = [];
+    for (const { dir, project } of new Map(work.steps.map((step) => [step.dir, step])).values()) {
+      const steps = work.steps.filter((step) => step.dir === dir);
+      // A removed worktree's trees are still in the main one.
+      using worktree = new Worktree(
+        openWorkspace(cli, { root: project, dir: statOf(dir) ? dir : project, optedIn: true }),
+      );
+      await assertKept(worktree, work.id, steps);
+      const [files, patches] = [new Set<string>(), [] as string[]];
+      for (const { from, to } of await spansOf(worktree, steps)) {
+        for (const { path } of await diffTrees(worktree, from, to)) files.add(readable(path));
+        const patch = await worktree.bytes([
+          '-c',
+          'core.quotePath=false',
+          'diff-tree',
+          '-r',
+          '-M',
+          stat ? '--stat' : '-p',
+          from,
+          to,
+        ]);
+        patches.push(patch.toString());
+      }
+      worktrees.push({ dir, files: [...files], patch: patches.join('') });
+    }
+    const text = worktrees
+      .map(({ dir, patch }) => `# ${nameOf(work)} in ${withTilde(dir, cli.places)}\n${patch}`)
+      .join('');
+    return { text: text.replace(/\n$/, ''), data: { session: work.id, worktrees } };
+  },
+};
+
+export const undo: Command = {
+  usage: 'undo [session]',
+  summary: "take one session's work back, by default the latest",
+  example: 'belay undo 28b282bf',
+  async run(cli, [prefix]) {
+    const work = findWork(cli.places, prefix, () => workspaceHere(cli));
+    const { dir, project } = stepToUndo(cli, work);
+    // The work of a worktree that was merged and removed is taken back here.
+    using worktree = new Worktree(
+      statOf(dir) ? openWorkspace(cli, { root: project, dir, optedIn: true }) : workspaceHere(cli),
+    );
+    const done = await undoSteps(
+      worktree,
+      work.id,
+      work.steps.filter((step) => step.dir === dir),
+    );
+    const elsewhere = [...new Set(work.steps.map((step) => step.dir))].filter((other) => other !== dir);
+    const text = joinLines([
+      done
+        ? `Undid ${nameOf(work)}: ${summaryOf(done.changes, 200)}`
+        : `Nothing is left of the work of ${nameOf(work)}.`,
+      done?.stored && describeStored(done.stored),
+      done && `To bring it back: belay undo ${shortId(done.session)}`,
+      ...elsewhere.map((other) => `It also changed ${withTilde(other, cli.places)}. Undo that from there.`),
+    ]);
+    const files = done?.changes.map(({ path }) => readable(path)) ?? [];
+    return { text, data: { undone: work.id, session: done?.session ?? null, files, saved: done?.stored ?? null } };
+  },
+};
+
+/** The worktree here if the session worked in it, and else the only one that it worked in. */
+function stepToUndo({ places, cwd }: Cli, { id, steps, last }: SessionWork) {
+  const here = findProject(places, cwd);
+  const step =
+    steps.find(({ dir }) => dir === here?.dir) ??
+    steps.find(({ dir, project }) => project === here?.root && !statOf(dir));
+  if (step) return step;
+  if (!here && steps.every(({ dir }) => dir === last.dir)) return last;
+  throw new Problem(
+    `Session ${shortId(id)} worked in ${withTilde(statOf(last.dir) ? last.dir : last.project, places)}. Nothing was changed. Run this there.`,
+  );
+}
+
+function nameOf({ id, last }: SessionWork): string {
+  return `session ${shortId(id)} (${dayOf(last.at)} ${timeOf(last.at)})`;
+}

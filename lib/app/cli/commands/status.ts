@@ -1,0 +1,104 @@
+import { loadPersonal } from '../../../core/config/personal.ts';
+import type { Config } from '../../../core/config/schema.ts';
+import { findProject } from '../../../core/project/project.ts';
+import { CONFIG_FILES } from '../../../core/project/registry.ts';
+import {
+  approvedFor,
+  awaitingTrust,
+  describeUntrusted,
+  openWorkspace,
+  type Workspace,
+} from '../../../core/project/workspace.ts';
+import { capture, heldItems } from '../../../features/save/worktree/capture.ts';
+import { alarmOf, readHealth, type Health } from '../../../features/save/health.ts';
+import { shortCommit } from '../../../features/save/worktree/snapshots.ts';
+import { describeHeld } from '../../../features/save/messages.ts';
+import { whyUnsavable, Worktree } from '../../../features/save/worktree/worktree.ts';
+import { isFile } from '../../../core/system/files.ts';
+import { withTilde } from '../../../core/system/paths.ts';
+import { joinLines } from '../../../core/text/shape.ts';
+import { count, durationOf } from '../../../core/text/units.ts';
+import { runningWorkers } from '../../worker/supervise.ts';
+import type { Command } from '../command.ts';
+
+export const status: Command = {
+  usage: 'status',
+  summary: 'what is on here, the last save, and what is held back',
+  example: 'belay status',
+  async run(cli) {
+    const { places } = cli;
+    const project = findProject(places, cli.cwd);
+    if (!project) {
+      const guards = loadPersonal(places).config.guard.everywhere ? ' Only the guard is on.' : '';
+      return {
+        text: `${withTilde(cli.cwd, places)} is not opted in.${guards} Opt in with: belay init`,
+        data: { optedIn: false },
+      };
+    }
+    const workspace = openWorkspace(cli, project);
+    const { config } = workspace;
+    const approved = approvedFor(places, project);
+    const inForce = [
+      ...(isFile(places.personalConfig) ? [withTilde(places.personalConfig, places)] : []),
+      ...CONFIG_FILES.filter((file) => approved[file] !== undefined),
+    ];
+    const untrusted = awaitingTrust(places, project);
+    const [{ lastSave }, held, workers] = [
+      readHealth(workspace),
+      await heldNow(workspace),
+      runningWorkers(places).length,
+    ];
+    const rows = {
+      Project: withTilde(project.dir, places),
+      Configuration: inForce.join(', ') || 'the defaults',
+      ...describeFeatures(config),
+      Worker: config.worker.enabled ? `on, ${workers} running` : 'off',
+      'Last save': describeSave(lastSave, cli.now()),
+    };
+    const warnings = [
+      loadPersonal(places).mistake,
+      ...describeUntrusted(places, project),
+      whyUnsavable(workspace),
+      alarmOf(workspace),
+    ].filter(Boolean);
+    const table = Object.entries(rows).map(([name, value]) => `${name.padEnd(14)} ${value}`);
+    return {
+      text: joinLines([table.join('\n'), held.length > 0 && describeHeld(held, Infinity), ...warnings], '\n\n'),
+      data: {
+        ...project,
+        inForce,
+        awaitingTrust: untrusted,
+        lastSave: lastSave ?? null,
+        held,
+        workers,
+        warnings,
+        // A webhook's address is its secret.
+        config: { ...config, notify: { ...config.notify, webhook: Boolean(config.notify.webhook) } },
+      },
+    };
+  },
+};
+
+function describeFeatures({ guard, format, commit, verify, remind, research }: Config): Record<string, string> {
+  const except = commit.snapshot_on.length > 0 ? `, but only snapshots on ${commit.snapshot_on.join(', ')}` : '';
+  return {
+    Guard: `${guard.mode}; read-only: ${guard.readonly.join(', ') || 'nothing'}`,
+    Format: { edit: 'after each edit', stop: 'at Stop', never: 'off' }[format.when],
+    Reminders: remind.length > 0 ? count(remind.length, 'reminder') : 'none',
+    Verify: verify.run.join('; ') || 'no commands',
+    Commit: { branch: `at each Stop${except}`, snapshot: 'snapshots only', off: 'off' }[commit.mode],
+    ...(research.pipeline && { Pipeline: research.pipeline }),
+  };
+}
+
+function describeSave(save: Health['lastSave'], now: number): string {
+  if (!save) return 'none yet';
+  const what = `${save.kind === 'committed' ? 'commit' : 'snapshot'} ${shortCommit(save.commit)}, ${durationOf(now - save.at)} ago`;
+  return save.cause ? `${what}, because ${save.cause}` : what;
+}
+
+async function heldNow(workspace: Workspace) {
+  if (whyUnsavable(workspace)) return [];
+  using worktree = new Worktree(workspace);
+  return heldItems(await capture(worktree));
+}

@@ -1,0 +1,34 @@
+import { contentOf } from '../../../features/save/worktree/content.ts';
+import { whyUnsavable } from '../../../features/save/worktree/worktree.ts';
+import { Problem } from '../../../core/system/errors.ts';
+import { count } from '../../../core/text/units.ts';
+import { runChecks } from '../../../features/verify/checks.ts';
+import { verifyFile } from '../../../features/verify/marks.ts';
+import { workspaceHere, type Command } from '../command.ts';
+
+export const verify: Command = {
+  usage: 'verify',
+  summary: "run the project's checks; after a pass, Stop does not repeat them for the same content",
+  example: 'belay verify',
+  async run(cli) {
+    const workspace = workspaceHere(cli);
+    const commands = workspace.config.verify.run;
+    if (commands.length === 0) {
+      throw new Problem(
+        'This project has no checks. Put run = ["npm test"] under [verify] in .claude/belay.toml, then run: belay trust',
+      );
+    }
+    // Outside a repository the checks still run, though there is no content to mark.
+    const content = async () => (whyUnsavable(workspace) ? '' : contentOf(workspace));
+    const failure = await runChecks(workspace, {
+      log: verifyFile(workspace, 'log'),
+      before: await content(),
+      content,
+      onStart: (command) => cli.progress(`Running ${command}`),
+    });
+    if (!failure) return { text: `${count(commands.length, 'check')} passed.`, data: { result: 'passed', commands } };
+    const { timedOut, summary, explanation, log } = failure;
+    const data = { result: timedOut ? 'timed out' : 'failed', commands, summary, explanation, log };
+    return { text: explanation, data, failed: true };
+  },
+};

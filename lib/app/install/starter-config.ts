@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import { Git } from '../../core/git/git.ts';
+import { repoAt } from '../../core/git/locate.ts';
+import { detectPipeline } from '../../features/research/detect.ts';
+import { isFile, readText } from '../../core/system/files.ts';
+import type { System } from '../../core/system/system.ts';
+import { joinLines } from '../../core/text/shape.ts';
+
+/** The first whose file exists, and holds the sign, gives the suggested check. */
+const CHECKS: { file: string; sign?: RegExp; command: string }[] = [
+  { file: 'pnpm-lock.yaml', command: 'pnpm test' },
+  { file: 'yarn.lock', command: 'yarn test' },
+  { file: 'package.json', sign: /"test"\s*:\s*"(?!echo )/, command: 'npm test' },
+  { file: 'Cargo.toml', command: 'cargo test' },
+  { file: 'go.mod', command: 'go test ./...' },
+  { file: '.venv/bin/pytest', command: '.venv/bin/pytest -q' },
+  { file: 'uv.lock', sign: /pytest/, command: 'uv run pytest -q' },
+  { file: 'Makefile', sign: /^test:/m, command: 'make test' },
+];
+
+/** A short, commented configuration from what the project holds. Commands are only suggested: nobody has read them. */
+export async function starterConfig(system: System, folder: string): Promise<string> {
+  const shared = await sharedBranches(system, folder);
+  const check = CHECKS.find(
+    ({ file, sign }) => isFile(join(folder, file)) && (sign?.test(readText(join(folder, file)) ?? '') ?? true),
+  );
+  const pipeline = detectPipeline(folder);
+  const sections = [
+    ['# belay. Every key is optional. A change counts after: belay trust'],
+    [
+      shared.length > 0 ? '[commit]' : '# [commit]',
+      '# mode = "snapshot" # never move a branch; the default, "branch", commits at each Stop',
+      shared.length > 0
+        ? `snapshot_on = ${JSON.stringify(shared)} # others commit here too, so belay only takes snapshots`
+        : '# snapshot_on = ["main"] # branches that only get snapshots',
+    ],
+    ['# [guard]', '# readonly = ["data/raw"] # the agent may read these and never change them'],
+    ['# [verify]', `# run = ["${check?.command ?? 'make test'}"] # must pass before the agent hands over`],
+  ];
+  if (pipeline) {
+    sections.push([
+      '# [research]',
+      `# pipeline = ${JSON.stringify(pipeline)} # every figure and table must trace to it`,
+    ]);
+  }
+  return `${joinLines(
+    sections.map((lines) => lines.join('\n')),
+    '\n\n',
+  )}\n`;
+}
+
+/** The long-lived branches that have a remote and recent commits by someone else. */
+async function sharedBranches(system: System, folder: string): Promise<string[]> {
+  const repo = repoAt(folder);
+  if (!repo) return [];
+  const git = new Git(system, repo);
+  if (!(await git.maybe(['remote']))) return [];
+  const me = (await git.maybe(['config', 'user.email']))?.toLowerCase();
+  const remoteDefault = (await git.maybe(['symbolic-ref', 'refs/remotes/origin/HEAD']))?.replace(
+    'refs/remotes/origin/',
+    '',
+  );
+  const shared: string[] = [];
+  for (const branch of new Set([remoteDefault ?? 'main', 'main', 'master', 'develop'])) {
+    const authors = await git.maybe([
+      'log',
+      '-100',
+      '--format=%aE',
+      '--ignore-missing',
+      `refs/heads/${branch}`,
+      `refs/remotes/origin/${branch}`,
+      '--',
+    ]);
+    if (
+      authors
+        ?.toLowerCase()
+        .split('\n')
+        .some((author) => author && author !== me && !author.includes('[bot]'))
+    )
+      shared.push(branch);
+  }
+  return shared;
+}

@@ -1,0 +1,71 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { dispatch, HANDLERS } from '../../../hooks/dispatch.ts';
+import { loadPersonal } from '../../core/config/personal.ts';
+import { clientProcess } from '../../core/host/client.ts';
+import { isFile, versionOf } from '../../core/system/files.ts';
+import { isAlive, thisProcess } from '../../core/system/owner.ts';
+import { programFile } from '../../core/system/program.ts';
+import { replaceFile } from '../../core/state/store.ts';
+import { createSystem } from '../../core/system/system.ts';
+import { MINUTE } from '../../core/text/units.ts';
+import { openChannel, type Call } from './channel.ts';
+import { sweepWorkerFolders, workerFolder } from './supervise.ts';
+
+/** Well inside the two seconds of silence after which a launcher gives the worker up. */
+const BEAT_MS = 250;
+
+/** The session's warm process. It runs the same handlers as a one-shot process, and is only ever a cache. */
+export async function serve(): Promise<void> {
+  const env = { ...process.env };
+  const system = createSystem(env);
+  const folder = workerFolder(system);
+  const ready = join(folder, 'ready');
+  const client = clientProcess(env);
+  const version = versionOf(programFile('belay.cjs'));
+  const settings = () => loadPersonal(system.places).config.worker;
+  let busy = 0;
+  let lastCall = system.now();
+  let retiring = false;
+
+  const retire = () => {
+    retiring = true;
+    rmSync(ready, { force: true });
+  };
+  const isOutdated = () => versionOf(programFile('belay.cjs')) !== version || !settings().enabled;
+
+  const take = async (call: Call) => {
+    if (isOutdated()) retire();
+    if (retiring) return call.answer({ status: 'declined', stdout: '', stderr: '' });
+    busy++;
+    if (call.event === 'SessionEnd') retire();
+    const { reply, finish } = await dispatch(
+      call.event,
+      call.payload,
+      createSystem({ ...env, ...call.env }, call.signal),
+    );
+    call.answer(reply);
+    await finish?.();
+    busy--;
+    lastCall = system.now();
+  };
+
+  await Promise.all(Object.values(HANDLERS).map((load) => load()));
+  const channel = openChannel(join(folder, thisProcess()), (call) => void take(call));
+  replaceFile(ready, `${thisProcess()}\n`);
+  sweepWorkerFolders(system.places);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, retire);
+
+  // It leaves a whole beat after retiring, so a launcher that had just seen it ready is declined and not left waiting.
+  let leaving = false;
+  setInterval(() => {
+    channel.beat();
+    if (leaving && busy === 0) {
+      rmSync(folder, { recursive: true, force: true });
+      process.exit(0);
+    }
+    const idle = busy === 0 && system.now() - lastCall > settings().idle_minutes * MINUTE;
+    if (idle || !client || !isAlive(client) || !isFile(ready) || isOutdated()) retire();
+    leaving = retiring;
+  }, BEAT_MS);
+}

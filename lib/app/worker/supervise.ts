@@ -1,0 +1,82 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadPersonal } from '../../core/config/personal.ts';
+import { clientSessionKey, isClientSession } from '../../core/host/client.ts';
+import { writeEntry } from '../../core/journal/journal.ts';
+import { listFolder } from '../../core/system/files.ts';
+import { isAlive, ownerOf, thisProcess, type Owner } from '../../core/system/owner.ts';
+import { programFile } from '../../core/system/program.ts';
+import { claimFile, readStored, replaceFile } from '../../core/state/store.ts';
+import type { Places, System } from '../../core/system/system.ts';
+
+/** A worker that exits in good order removes its folder, and with it this count. */
+const MOST_STARTS = 3;
+
+const SMALL_HEAP = ['--max-semi-space-size=2', '--v8-pool-size=1', '--optimize-for-size'];
+
+/** Where hooks/launcher/run.sh looks for this session's worker. */
+export function workerFolder({ places, env }: System): string {
+  return join(workersOf(places), clientSessionKey(env));
+}
+
+/** Starts the session's worker unless one is running or starting, or too many have crashed. */
+export function ensureWorker(system: System): void {
+  if (!loadPersonal(system.places).config.worker.enabled || !isClientSession(system.env)) return;
+  const folder = workerFolder(system);
+  const starts = startsIn(folder);
+  // A claim is empty for an instant, until its starter has written its name.
+  if (starts.some((owner) => !owner || isAlive(owner))) return;
+  if (starts.length >= MOST_STARTS) return giveUp(system, folder);
+
+  const claim = join(folder, `start-${starts.length}`);
+  if (!claimFile(claim, thisProcess())) return;
+  const worker = process
+    .getBuiltinModule('node:child_process')
+    .spawn(process.execPath, [...SMALL_HEAP, programFile('start.cjs'), '--worker'], {
+      cwd: '/',
+      env: system.env,
+      detached: true,
+      stdio: 'ignore',
+    });
+  worker.unref();
+  replaceFile(claim, ownerOf(worker.pid ?? 0) ?? thisProcess());
+}
+
+export function runningWorkers(places: Places): Owner[] {
+  return listFolder(workersOf(places))
+    .flatMap((name) => readStored(join(workersOf(places), name, 'ready'))?.trim() ?? [])
+    .filter(isAlive);
+}
+
+/** Removes what killed workers left, once their clients are gone too. */
+export function sweepWorkerFolders(places: Places): void {
+  for (const name of listFolder(workersOf(places))) {
+    const folder = join(workersOf(places), name);
+    if (ownerOf(Number.parseInt(name, 10)) || startsIn(folder).some(isAlive)) continue;
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function giveUp({ places, env, now }: System, folder: string): void {
+  if (!claimFile(join(folder, 'given-up'))) return;
+  const detail = `The worker died ${MOST_STARTS} times, so this session goes on without one.`;
+  const session = clientSessionKey(env).replace(/^\d+-/, '');
+  writeEntry(places, {
+    at: now(),
+    event: 'Worker',
+    session,
+    project: '',
+    ms: 0,
+    notes: [{ kind: 'fault', step: 'worker', detail }],
+  });
+}
+
+function startsIn(folder: string): Owner[] {
+  return listFolder(folder)
+    .filter((name) => /^start-\d+$/.test(name))
+    .map((name) => readStored(join(folder, name)) ?? '');
+}
+
+function workersOf(places: Places): string {
+  return join(places.state, 'workers');
+}

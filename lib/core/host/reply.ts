@@ -1,0 +1,52 @@
+import type { Outcome } from '../hook/outcome.ts';
+import { clip, joinLines, printable } from '../text/shape.ts';
+import { isGuardEvent, type EventName } from './events.ts';
+
+/** The client drops context that is one character longer. */
+export const CONTEXT_LIMIT = 10_000;
+
+export interface Reply {
+  /** The exit code, or a word for the launcher: belay failed for the cause in `stderr`, or this worker declines. */
+  status: 0 | 2 | 'failed' | 'declined';
+  /** One line of JSON, or nothing. */
+  stdout: string;
+  stderr: string;
+}
+
+const TAKES_CONTEXT: EventName[] = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'PostToolUseFailure'];
+
+export function toReply(name: EventName, outcome: Outcome): Reply {
+  const shown = { systemMessage: outcome.person && printable(outcome.person), terminalSequence: outcome.terminal };
+  if (isGuardEvent(name)) {
+    // Inline shell in a slash command has no dialog to ask in.
+    const denial = outcome.block ?? (name === 'PreSkillShellCommand' ? outcome.ask : undefined);
+    const reason = denial ?? outcome.ask;
+    const decision = {
+      hookEventName: name,
+      permissionDecision: denial ? 'deny' : 'ask',
+      permissionDecisionReason: reason,
+    };
+    const stdout = toJson({ ...shown, hookSpecificOutput: name === 'PreToolUse' && reason && decision });
+    // Exit 2 blocks whatever else reaches stdout. The JSON spares the model the hook's own command line.
+    return denial ? { status: 2, stdout, stderr: denial } : { status: 0, stdout, stderr: '' };
+  }
+  if (name === 'Stop' && outcome.block) {
+    return proceed({ ...shown, decision: 'block', reason: joinLines([outcome.block, outcome.agent]) });
+  }
+  const context = TAKES_CONTEXT.includes(name) && outcome.agent && clip(outcome.agent, CONTEXT_LIMIT - 1);
+  return proceed({ ...shown, hookSpecificOutput: context && { hookEventName: name, additionalContext: context } });
+}
+
+/** The form in which hooks/launcher/run.sh takes a reply, from the worker and from a one-shot process alike. */
+export function forLauncher({ status, stdout, stderr }: Reply): string {
+  return `\nbelay-reply ${status}\n${stdout}\n${stderr.replaceAll('\0', '')}\0`;
+}
+
+function proceed(fields: object): Reply {
+  return { status: 0, stdout: toJson(fields), stderr: '' };
+}
+
+function toJson(fields: object): string {
+  const present = Object.entries(fields).filter(([, value]) => value);
+  return present.length > 0 ? JSON.stringify(Object.fromEntries(present)) : '';
+}

@@ -1,0 +1,66 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { redact } from '../secrets/scan.ts';
+import { listFolder, statOf } from '../system/files.ts';
+import { appendRecord, readRecords } from '../state/store.ts';
+import type { Places } from '../system/system.ts';
+import { oneLine } from '../text/shape.ts';
+import { DAY, MEGABYTE } from '../text/units.ts';
+import { outcomeOf, type Entry, type Note } from './entry.ts';
+
+export const KEEP_DAYS = 90;
+const KEEP_BYTES = 200 * MEGABYTE;
+
+/**
+ * A file a day for each. `faults` repeats the events that went wrong, so that a session start need not read them all,
+ * and `verdicts` holds the bulky records for replay, so that a report need not.
+ */
+export type Stream = 'events' | 'faults' | 'verdicts';
+
+export function writeEntry(places: Places, fields: Omit<Entry, 'outcome'>): void {
+  const entry: Entry = { ...fields, outcome: outcomeOf(fields.notes), notes: fields.notes.map(withoutSecrets) };
+  appendToJournal(places, 'events', entry);
+  if (entry.outcome === 'fault') appendToJournal(places, 'faults', entry);
+}
+
+export function appendToJournal(places: Places, stream: Stream, record: { at: number }): void {
+  appendRecord(join(folderOf(places), `${utcDate(record.at)}.${stream}.jsonl`), record);
+}
+
+/** Oldest first, holding one day in memory at a time. */
+export function* readJournal<T extends { at: number } = Entry>(
+  places: Places,
+  stream: Stream,
+  since = 0,
+): Generator<T> {
+  for (const name of listFolder(folderOf(places)).sort()) {
+    if (!name.endsWith(`.${stream}.jsonl`) || name < utcDate(since)) continue;
+    for (const record of readRecords<T>(join(folderOf(places), name))) if (record.at >= since) yield record;
+  }
+}
+
+/** Drops what is too old, then the oldest verdicts and last the oldest events until the rest fits. */
+export function pruneJournal(places: Places, now: number, keepBytes = KEEP_BYTES): void {
+  const names = listFolder(folderOf(places)).filter((name) => name.endsWith('.jsonl'));
+  const isVerdicts = (name: string) => Number(name.includes('.verdicts.'));
+  let total = 0;
+  for (const name of names.sort((a, b) => isVerdicts(a) - isVerdicts(b) || (a < b ? 1 : -1))) {
+    const path = join(folderOf(places), name);
+    total += statOf(path)?.size ?? 0;
+    if (name < utcDate(now - KEEP_DAYS * DAY) || total > keepBytes) rmSync(path, { force: true });
+  }
+}
+
+function withoutSecrets(note: Note): Note {
+  if (!('detail' in note)) return note;
+  const detail = oneLine(redact(note.detail), 400);
+  return note.kind === 'held' ? { ...note, detail, path: redact(note.path) } : { ...note, detail };
+}
+
+function utcDate(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
+function folderOf(places: Places): string {
+  return join(places.state, 'journal');
+}

@@ -1,0 +1,48 @@
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { keepPersonalCopy, loadPersonal } from '../config/personal.ts';
+import { statOf } from '../system/files.ts';
+import { replaceFile } from '../state/store.ts';
+import type { Places } from '../system/system.ts';
+import { shellWord } from '../text/shape.ts';
+import { allProjects } from './registry.ts';
+import { configOf } from './workspace.ts';
+
+/**
+ * Derives the flat file that hooks/launcher/launch.sh reads: a `case` arm for each project, with what a failure of the guard
+ * means there. Its mtime lies just after the personal configuration's and that of its twin just before, so the shell's
+ * `-nt` and `-ot` notice any other date, even an older one from a dotfiles tool.
+ */
+export function writeLauncherTable(places: Places): void {
+  const configTime = personalConfigTime(places);
+  keepPersonalCopy(places);
+  const arms = allProjects(places)
+    .sort((a, b) => b.length - a.length)
+    .map((root) => {
+      const { mode, on_error } = configOf(places, root).guard;
+      const onError = mode === 'observe' ? 'pass' : on_error;
+      return `${shellWord(root)}/*) belay_project=${shellWord(root)} belay_on_error=${onError} ;;`;
+    });
+  const everywhere = loadPersonal(places).config.guard.everywhere ? 'belay_everywhere=1' : '';
+  const table = ['belay_match() { case $1/ in', ...arms, '*) return 1 ;; esac; }', everywhere];
+  writeDated(`${tableOf(places)}.before`, '', Math.max(0, configTime - 1));
+  writeDated(tableOf(places), table.join('\n'), configTime + 1);
+}
+
+export function refreshLauncherTable(places: Places): void {
+  const table = statOf(tableOf(places));
+  if (!table?.size || Math.abs(table.mtimeMs - 1 - personalConfigTime(places)) > 0.01) writeLauncherTable(places);
+}
+
+function writeDated(path: string, content: string, ms: number): void {
+  replaceFile(path, content);
+  utimesSync(path, ms / 1000, ms / 1000);
+}
+
+function personalConfigTime(places: Places): number {
+  return statOf(places.personalConfig)?.mtimeMs ?? 0;
+}
+
+function tableOf(places: Places): string {
+  return join(places.state, 'launcher-v1.sh');
+}

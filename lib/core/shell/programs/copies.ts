@@ -1,0 +1,69 @@
+// Programs that copy, move, create and remove.
+import { upwards } from '../../system/paths.ts';
+import { fills, isRemote, landings, moves, writes, type Effects } from './effect.ts';
+import { gitCallOf } from './git.ts';
+import { Options } from '../options.ts';
+import { absolute } from '../paths.ts';
+import type { Effect } from '../bash/trace.ts';
+
+export const remove: Effects = ({ args }) => {
+  const options = new Options(args);
+  const recursive = options.has('r R recursive~');
+  return options.operands.map((path) => ({ kind: 'delete', path, recursive }));
+};
+
+export const makeFolders: Effects = ({ args, cwd }, trace) =>
+  new Options(args, { valued: 'm mode' }).operands.map((path) => {
+    for (const folder of upwards(absolute(path, cwd))) trace.madeFolder(folder);
+    return { kind: 'touch', path };
+  });
+
+export function copier(way: 'copy' | 'move' | 'link', valued: string): Effects {
+  return (command, trace) => {
+    const options = new Options(command.args, { valued });
+    const sources = [...options.operands];
+    if (command.program === 'install' && options.has('d directory'))
+      return sources.map((path) => ({ kind: 'touch', path }));
+    const folder = options.value('t target-directory') ?? (way === 'link' && sources.length === 1 ? '.' : undefined);
+    const target = folder === undefined ? (sources.pop() ?? '') : `${folder}/`;
+    if (command.program === 'scp' && isRemote(target)) return [];
+    const asFile = options.has('T no-target-directory') || (way === 'link' && options.has('n h'));
+    const arrivals = asFile ? writes([target]) : landings(sources, target, command, trace);
+    // A new link replaces an old one. It does not write to the file that the old one led to.
+    if (way === 'link') return arrivals.map(({ path }) => ({ kind: 'delete', path }));
+    return [...(way === 'move' ? moves(sources) : []), ...arrivals];
+  };
+}
+
+export const rsync: Effects = (command, trace) => {
+  const valued = 'e rsh f filter exclude include exclude-from include-from files-from backup-dir link-dest chmod T B M';
+  const options = new Options(command.args, { valued });
+  const sources = options.operands.slice(0, -1);
+  const target = options.operands.at(-1) ?? '';
+  if (options.has('n dry-run list-only') || sources.length === 0) return [];
+  const taken = options.has('remove-source-files') ? moves(sources.filter((path) => !isRemote(path))) : [];
+  if (isRemote(target)) return taken;
+  const prunes = options.has('del delete delete-before delete-during delete-delay delete-after delete-excluded');
+  const arrivals = sources.flatMap((from) =>
+    from.endsWith('/') ? fills(`${target}/`) : landings([from], prunes ? `${target}/` : target, command, trace),
+  );
+  const pruned = arrivals.filter(({ path }) => prunes && trace.isFolder(absolute(path, command.cwd)));
+  return [...taken, ...arrivals, ...pruned.map(({ path }): Effect => ({ kind: 'delete', path, recursive: true }))];
+};
+
+export const gitFiles: Effects = (command, trace) => {
+  const git = gitCallOf(command);
+  if (!git || !/^(rm|mv|clone)$/.test(git.subcommand)) return [];
+  const options = new Options(git.args, {
+    valued: git.subcommand === 'clone' ? 'b branch depth o origin c config' : '',
+  });
+  const paths = options.operands.map((path) => absolute(path, git.cwd));
+  if (git.subcommand === 'clone') return paths.slice(1, 2).flatMap(fills);
+  if (options.has('n dry-run cached')) return [];
+  const sources = paths.slice(0, -1);
+  if (git.subcommand === 'mv') return [...moves(sources), ...landings(sources, paths.at(-1) ?? '', command, trace)];
+  // Without --force, git removes only what it can bring back.
+  return options.has('f force')
+    ? paths.map((path) => ({ kind: 'delete', path, recursive: options.has('r') }))
+    : moves(paths);
+};

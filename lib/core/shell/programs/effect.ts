@@ -1,0 +1,31 @@
+import { basename } from 'node:path';
+import { absolute } from '../paths.ts';
+import type { Effect, Trace } from '../bash/trace.ts';
+import type { Command } from '../types.ts';
+
+export type Effects = (command: Command, trace: Trace) => Effect[];
+
+export function writes(paths: string[], details?: Partial<Effect>): Effect[] {
+  return paths.map((path) => ({ kind: 'write', path, ...details }));
+}
+
+/** Takes paths away from where they are, with all that is below them. */
+export function moves(paths: string[]): Effect[] {
+  return paths.map((path) => ({ kind: 'move', path, recursive: true }));
+}
+
+/** Writes files of unknown names below a folder, as unpacking an archive does. */
+export function fills(folder: string): Effect[] {
+  return writes([folder], { recursive: true });
+}
+
+/** Where sources land when they are copied to `target`, which may be a folder to put them in. */
+export function landings(sources: string[], target: string, { cwd }: Command, trace: Trace): Effect[] {
+  const isFolder = sources.length > 1 || target.endsWith('/') || trace.isFolder(absolute(target, cwd));
+  return sources.map((from) => ({ kind: 'write', from, path: isFolder ? `${target}/${basename(from)}` : target }));
+}
+
+/** As `host:path` or `s3://bucket`. */
+export function isRemote(path: string): boolean {
+  return /^[^/]+:/.test(path);
+}

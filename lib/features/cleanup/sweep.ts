@@ -1,0 +1,51 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { KILLED, SWEEP_EVENT } from '../../core/journal/entry.ts';
+import { KEEP_DAYS, pruneJournal, writeEntry } from '../../core/journal/journal.ts';
+import { allSessions, isRunning, lifeOf, type Life } from '../../core/session/life.ts';
+import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
+import { scratchFolder } from '../../core/session/scratch.ts';
+import type { Hook, Session } from '../../core/session/session.ts';
+import { usageNotes } from '../../core/session/usage.ts';
+import { lstatOf } from '../../core/system/files.ts';
+import { DAY } from '../../core/text/units.ts';
+import { removeTree } from './remove.ts';
+
+/** Clears up after sessions that crashed, and drops old session records and journal days. */
+export async function sweep(hook: Hook): Promise<Outcome> {
+  pruneJournal(hook.places, hook.now());
+  const outcomes: Outcome[] = [];
+  for (const session of allSessions(hook.places).filter(({ id }) => id !== hook.session.id)) {
+    outcomes.push(await attempt('sweep', () => sweepAfter(session, hook)));
+    await yieldToOthers();
+  }
+  return combine(...outcomes);
+}
+
+async function sweepAfter(session: Session, hook: Hook): Promise<void> {
+  const folder = lstatOf(session.folder);
+  if (!folder?.isDirectory()) return;
+  const idle = hook.now() - folder.mtimeMs;
+  const life = lifeOf(session);
+  // Where the client's process is not known, only a long silence shows that it is gone.
+  const isOver = life?.ended || (life?.client ? !isRunning(life, hook.now()) : idle > DAY);
+  if (!isOver) return;
+
+  const scratch = scratchFolder(hook.places, session.id);
+  if (lstatOf(scratch)) await removeTree(scratch);
+  if (idle > KEEP_DAYS * DAY) await removeTree(session.folder);
+  else if (life && !life.ended) await recordDeath(session, life, hook);
+}
+
+async function recordDeath(session: Session, life: Life, { places, now }: Hook): Promise<void> {
+  // Two sessions may start at once. The life record is left alone, since a resume may be rewriting it.
+  if (!session.isFirst(`death after ${life.started}`)) return;
+  const usage = await attempt('usage', async () => ({ notes: await usageNotes(session, life.transcript) }));
+  writeEntry(places, {
+    at: now(),
+    event: SWEEP_EVENT,
+    session: session.id,
+    project: life.project,
+    ms: 0,
+    notes: [{ kind: 'ended', abnormal: true, detail: KILLED }, ...(usage.notes ?? [])],
+  });
+}

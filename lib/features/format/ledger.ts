@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import type { Session } from '../../core/session/session.ts';
+import { listFolder, versionOf } from '../../core/system/files.ts';
+import { shortHash } from '../../core/text/hash.ts';
+import type { Judged } from './findings.ts';
+import { SOURCE_LIMIT, type Original, type SourceFile } from './source-file.ts';
+
+// What this session has tidied. Each file has records of its own, so hooks that run at once do not collide.
+
+interface Seen {
+  version: string;
+  /** The ids of its findings then. */
+  findings: string[];
+}
+
+/** A file that has to be looked at again before the agent hands over. */
+export interface Due {
+  path: string;
+  version: string;
+  /** From before the first of the agent's edits that left it due, so that a half-made edit is not the yardstick. */
+  original: Original;
+}
+
+export function seenOf(session: Session, path: string): Seen | undefined {
+  return session.read<Seen>(`format/seen/${shortHash(path)}`);
+}
+
+export function dueOf(session: Session, path: string): Due | undefined {
+  return session.read<Due>(dueName(path));
+}
+
+export function allDue(session: Session): Due[] {
+  return listFolder(join(session.folder, 'format', 'due'))
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => session.read<Due>(`format/due/${name.replace(/\.json$/, '')}`) ?? []);
+}
+
+export function markDue(session: Session, path: string, original: Original): void {
+  const kept = original && original.length > SOURCE_LIMIT ? undefined : original;
+  session.write(dueName(path), { path, version: versionOf(path), original: kept } satisfies Due);
+}
+
+/** Notes how a file was found. At a handover nothing stays due, but a file with findings is not taken as seen. */
+export async function noteChecked(session: Session, file: SourceFile, findings: Judged[], handingOver: boolean) {
+  const isOpen = findings.some(({ inherited, putOff }) => !inherited || (putOff && !handingOver));
+  const seen: Seen = { version: isOpen ? 'open' : file.version, findings: findings.map(({ id }) => id) };
+  session.write(`format/seen/${shortHash(file.path)}`, seen);
+  if (isOpen && !handingOver) markDue(session, file.path, await file.original());
+  else session.remove(dueName(file.path));
+}
+
+function dueName(path: string): string {
+  return `format/due/${shortHash(path)}`;
+}

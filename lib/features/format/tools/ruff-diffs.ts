@@ -1,0 +1,68 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { applyPatch } from 'diff';
+import { realPath } from '../../../core/system/files.ts';
+import { claimFile, makePrivateFolder } from '../../../core/state/store.ts';
+import { mapLimited } from '../../../core/system/waiting.ts';
+import { outputOf, runTool } from '../programs.ts';
+import type { SourceFile } from '../source-file.ts';
+import type { Job } from '../tool.ts';
+
+/** `--force-exclude` makes the project's exclusions hold for files that are named. */
+export const COMMON_FLAGS = ['--force-exclude', '--no-cache'];
+const FILE_HEADER = /^--- ([^]+?)\n\+\+\+ \1\n(?=@@ )/m;
+
+/** Diffs by path. */
+type Diffs = Map<string, string>;
+
+/**
+ * What a ruff command would change. Asking for diffs lets one run serve many files, while belay keeps the writing, and
+ * so can leave alone a file that changed meanwhile or was never in ruff's style.
+ */
+export function propose(job: Job, command: string[]): Promise<Diffs> {
+  const paths = job.files.map(({ path }) => path);
+  return diffsOf(job, command, paths, job.hook.project.dir);
+}
+
+export async function apply(job: Job, command: string[], diffs: Diffs): Promise<void> {
+  const changing = job.files.filter(({ path }) => diffs.has(path));
+  for (const file of job.configured ? changing : await inStyleBefore({ ...job, files: changing }, command)) {
+    const text = applyPatch(file.text, diffs.get(file.path) ?? '', { autoConvertLineEndings: false });
+    if (text !== false) file.rewrite(text);
+    else if (!file.overtaken) job.skip(`ruff's changes do not apply to ${file.path}, so it was left as it is.`);
+  }
+}
+
+async function diffsOf(job: Job, command: string[], paths: string[], cwd: string): Promise<Diffs> {
+  const diffs: Diffs = new Map();
+  if (paths.length === 0) return diffs;
+  const result = await runTool(job, [...command, '--diff', ...COMMON_FLAGS, ...paths], { cwd });
+  // A file that does not parse spoils the exit code, but not the diffs of the others.
+  const output = result.stderr.includes('Failed to parse') ? result.stdout.toString() : outputOf(result);
+  const [, ...pieces] = output.split(FILE_HEADER);
+  for (let index = 0; index < pieces.length; index += 2) {
+    diffs.set(resolve(cwd, pieces[index] ?? ''), pieces[index + 1] ?? '');
+  }
+  return diffs;
+}
+
+/** The files that are new, or whose earlier text the command would not have changed. */
+async function inStyleBefore(job: Job, command: string[]): Promise<SourceFile[]> {
+  const { project, session } = job.hook;
+  const originals = await mapLimited(job.files, 4, async (file) => ({ file, text: await file.original() }));
+  const fresh = originals.filter(({ text }) => text === null).map(({ file }) => file);
+  const older = originals.flatMap(({ file, text }) => (typeof text === 'string' ? [{ file, text }] : []));
+  if (older.length === 0) return fresh;
+
+  makePrivateFolder(session.folder);
+  const mirror = realPath(mkdtempSync(join(session.folder, 'originals-')));
+  const copyOf = ({ path }: SourceFile) => join(mirror, relative(project.dir, path));
+  try {
+    for (const { file, text } of older) claimFile(copyOf(file), text);
+    const files = older.map(({ file }) => file);
+    const diffs = await diffsOf(job, command, files.map(copyOf), mirror);
+    return [...fresh, ...files.filter((file) => !diffs.has(copyOf(file)))];
+  } finally {
+    rmSync(mirror, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,52 @@
+import type { Events, ToolCall } from '../../core/host/events.ts';
+import { recordFacts } from '../../core/verdict/facts.ts';
+import { storeVerdict } from '../../core/verdict/record.ts';
+import type { Rule } from '../../core/verdict/rule.ts';
+import type { Workspace } from '../../core/project/workspace.ts';
+import { attempt, combine, fault, type Outcome } from '../../core/hook/outcome.ts';
+import { scratchFolder } from '../../core/session/scratch.ts';
+import type { Hook } from '../../core/session/session.ts';
+import { joinLines } from '../../core/text/shape.ts';
+import { decide, UNREADABLE, type Call, type Verdict } from './decide.ts';
+import { forJournal, secretHider, subjectOf } from './stored.ts';
+
+export interface Guarded {
+  outcome: Outcome;
+  /** The paths that the call is seen to change. */
+  changing: string[];
+}
+
+/** Judges a tool call, stores the verdict for replay, and says nothing when it passes. */
+export async function guard(event: Events['PreToolUse'], hook: Hook, rules: readonly Rule[]): Promise<Guarded> {
+  if (event.call.kind === 'other') return { outcome: {}, changing: [] };
+  const call = callIn(hook, event.call, event.cwd, event.session);
+  const facts = recordFacts(hook);
+  const { verdict, model, faults } = decide(call, facts, hook.config, rules);
+  const hide = secretHider(hook.project.dir);
+  const { stored, incomplete } = forJournal(call, model);
+  const outcome = combine(
+    tell(verdict, () => subjectOf(stored), hide, hook.config.guard.mode === 'observe'),
+    ...faults.map(({ step, detail }) => fault(step, hide(detail))),
+    // A full disk must not turn a pass into a denial, or a denial into a pass.
+    await attempt('journal', () => {
+      storeVerdict(hook, { kind: 'guard', event: stored, facts: facts.answers(), verdict, incomplete }, hide);
+    }),
+  );
+  const paths = 'path' in event.call ? [event.call.path] : (model?.changes ?? []).map(({ path }) => path);
+  return { outcome, changing: paths.filter((path) => path.startsWith('/')) };
+}
+
+export function callIn({ project, places }: Workspace, tool: ToolCall, cwd: string, session: string): Call {
+  return { tool, cwd, project: project.dir, mainProject: project.root, scratch: scratchFolder(places, session) };
+}
+
+function tell(verdict: Verdict, subject: () => string, hide: (text: string) => string, observing: boolean): Outcome {
+  if (verdict.action === 'pass') return {};
+  const { action, rule, reason, instead } = verdict;
+  const kind = observing ? 'observed' : action === 'deny' ? 'denied' : 'asked';
+  const notes: Outcome['notes'] = [{ kind, rule, detail: hide(subject()) }];
+  if (observing) return { notes };
+  const wayOut = rule === UNREADABLE && 'The person can let such calls through with on_error = "pass" under [guard].';
+  const text = hide(joinLines([`belay (${rule}): ${reason}`, instead, wayOut]));
+  return action === 'deny' ? { block: text, notes } : { ask: text, notes };
+}

@@ -1,0 +1,56 @@
+// The questions about files and the environment that the model and several rules share.
+import { readlinkSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { repoAround } from '../../core/git/locate.ts';
+import type { Facts } from '../../core/verdict/facts.ts';
+import { UNKNOWN, type Machine } from '../../core/shell/types.ts';
+import { unless } from '../../core/system/errors.ts';
+import { lstatOf, realPath, statOf } from '../../core/system/files.ts';
+
+/** Any other value might be a secret, and every answer is journaled. */
+const SAFE_VALUE = /^$|^\/[^\s+=]*$/;
+const SAFE_NAME = /^(USER|LOGNAME|PATH|HOME|TMPDIR)$/;
+const MAYBE_SECRET = /KEY|TOKEN|SECRET|PASS/i;
+
+export function machineOf(facts: Facts, scratch: string): Machine {
+  return {
+    variable: (name) =>
+      name === 'BELAY_SCRATCH'
+        ? scratch
+        : facts.ask(`variable ${name}`, ({ env }) => {
+            const value = Object.hasOwn(env, name) ? env[name] : undefined;
+            if (value === undefined) return null;
+            return SAFE_NAME.test(name) || (SAFE_VALUE.test(value) && !MAYBE_SECRET.test(name)) ? value : UNKNOWN;
+          }),
+    isFolder: (path) => path === scratch || kindOf(facts, path) === 'folder',
+    realPath: (path) => realPathOf(facts, path),
+    repoRoot: (folder) => repoRootOf(facts, folder),
+  };
+}
+
+/** What is at a path, with links followed. */
+export function kindOf(facts: Facts, path: string): 'folder' | 'file' | null {
+  return facts.ask(`kind of ${path}`, () => {
+    const stats = ifReadable(path, () => statOf(path));
+    return stats ? (stats.isDirectory() ? 'folder' : 'file') : null;
+  });
+}
+
+export function realPathOf(facts: Facts, path: string): string {
+  return facts.ask(`real path of ${path}`, () => ifReadable(path, () => throughLinks(path)) ?? path);
+}
+
+export function repoRootOf(facts: Facts, folder: string): string | null {
+  return facts.ask(`repository around ${folder}`, () => ifReadable(folder, () => repoAround(folder)?.root) ?? null);
+}
+
+/** A command may name any path: one that we may not read, or that no file could have. */
+export function ifReadable<T>(path: string, look: () => T): T | undefined {
+  return path.length > 4096 || path.includes('\0') ? undefined : unless(['EACCES', 'EPERM', 'EIO'], look);
+}
+
+function throughLinks(path: string): string {
+  const real = realPath(path);
+  // What is still a link leads nowhere yet, and writing to it creates its target.
+  return lstatOf(real)?.isSymbolicLink() ? realPath(resolve(dirname(real), readlinkSync(real))) : real;
+}

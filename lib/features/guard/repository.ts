@@ -1,0 +1,92 @@
+// Questions for git. Most verdicts need none of them, so git is started only here, and without execa.
+import { dirname, join } from 'node:path';
+import { gitEnv } from '../../core/git/environment.ts';
+import { repoAround } from '../../core/git/locate.ts';
+import { operationInProgress } from '../../core/git/operation.ts';
+import { isAutoCommit } from '../../core/git/trailers.ts';
+import type { Facts } from '../../core/verdict/facts.ts';
+import { splitPattern } from '../../core/shell/paths.ts';
+import { UNKNOWN } from '../../core/shell/types.ts';
+import { Problem } from '../../core/system/errors.ts';
+import { readStored } from '../../core/state/store.ts';
+import type { Env } from '../../core/system/system.ts';
+import { oneLine } from '../../core/text/shape.ts';
+import { MEGABYTE, SECOND } from '../../core/text/units.ts';
+import { ifReadable, repoRootOf } from './machine.ts';
+
+const DEADLINE = 5 * SECOND;
+
+export function branchAt(facts: Facts, folder: string): string | null {
+  return facts.ask(`branch at ${folder}`, ({ env }) => {
+    const repo = folder.startsWith('/') ? ifReadable(folder, () => repoAround(folder)) : undefined;
+    const branch = repo && /^ref: refs\/heads\/(.+)/.exec(readStored(join(repo.gitDir, 'HEAD')) ?? '')?.[1];
+    // That is all a repository with reftables keeps in HEAD.
+    return (repo && branch === '.invalid' ? git(repo.root, env, 'branch', '--show-current') : branch) || null;
+  });
+}
+
+export function isMerging(facts: Facts, folder: string): boolean {
+  return facts.ask(`an operation is in progress at ${folder}`, () => {
+    const repo = folder.startsWith('/') ? ifReadable(folder, () => repoAround(folder)) : undefined;
+    return Boolean(repo && operationInProgress(repo));
+  });
+}
+
+/** Whether git ignores the path and tracks nothing in it. Null outside a repository. */
+export function isIgnored(facts: Facts, path: string, asFolder = false): boolean | null {
+  const root = rootAbove(facts, path);
+  if (!root) return null;
+  const name = `./${path.slice(root.length + 1).replaceAll(UNKNOWN, '*')}${asFolder ? '/' : ''}`;
+  return facts.ask(`git ignores ${path}`, ({ env }) => git(root, env, 'check-ignore', '--', name) !== '');
+}
+
+export function isRef(facts: Facts, folder: string, name: string): boolean {
+  const root = folder.startsWith('/') && repoRootOf(facts, folder);
+  if (!root) return false;
+  const refs = ['heads', 'tags', 'remotes', 'remotes/*'].map((kind) => `refs/${kind}/${name}`);
+  return facts.ask(`${name} is a ref in ${root}`, ({ env }) =>
+    git(root, env, 'for-each-ref', '--format=%(refname)', ...refs)
+      .split('\n')
+      .some((ref) => ref.endsWith(`/${name}`)),
+  );
+}
+
+/** The words that a git alias stands for. One that runs a shell is a script of the user's, and is not read. */
+export function aliasOf(facts: Facts, folder: string, name: string): string[] | null {
+  const root = (folder.startsWith('/') && repoRootOf(facts, folder)) || '/';
+  return facts.ask(`git alias ${name} in ${root}`, ({ env }) => {
+    const alias = git(root, env, 'config', '--get', `alias.${name}`);
+    return alias ? alias.split(/\s+/) : null;
+  });
+}
+
+/** How a file may have reached a database: it is pushed, or with no remote, in a commit that is not belay's. */
+export function howShared(facts: Facts, path: string): 'pushed' | 'committed' | null {
+  const root = rootAbove(facts, path);
+  if (!root) return null;
+  return facts.ask(`how ${path} is shared`, ({ env }) => {
+    const log = (...options: string[]) => git(root, env, 'log', '--no-show-signature', ...options, '--', path);
+    if (git(root, env, 'remote')) return log('--remotes', '-1', '--format=%H') ? 'pushed' : null;
+    const messages = log('--branches', '-z', '--format=%H%n%B').split('\0').filter(Boolean);
+    return messages.every(isAutoCommit) ? null : 'committed';
+  });
+}
+
+function rootAbove(facts: Facts, path: string): string | null {
+  const [folder, rest] = splitPattern(path);
+  return folder ? repoRootOf(facts, rest ? folder : dirname(folder)) : null;
+}
+
+/** Exit 1 is git's "no". Anything else that is not success leaves the question open, and so is a fault. */
+function git(cwd: string, env: Env, ...args: string[]): string {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const limits = { timeout: DEADLINE, killSignal: 'SIGKILL', maxBuffer: 16 * MEGABYTE } as const;
+  const { status, stdout, stderr, error } = spawnSync('git', args, {
+    cwd,
+    env: gitEnv(env),
+    encoding: 'utf8',
+    ...limits,
+  });
+  if (status === 0 || status === 1) return stdout.trim();
+  throw new Problem(`git ${args[0]} failed in ${cwd}: ${oneLine(error?.message ?? stderr)}`);
+}

@@ -1,0 +1,81 @@
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
+import { isAmong, Options } from '../../../core/shell/options.ts';
+import { matchesWildcard } from '../../../core/shell/paths.ts';
+import { UNKNOWN } from '../../../core/shell/types.ts';
+import { gitCalls, type Git } from '../git-calls.ts';
+import { repoRootOf } from '../machine.ts';
+import { branchAt } from '../repository.ts';
+import { githubRequest } from './services.ts';
+
+/** The ways to look up the name of a remote's default branch. */
+const DEFAULT_BRANCH = /^(symbolic-ref|rev-parse) .*\w\/HEAD\b|^remote show |defaultBranchRef/;
+const CURRENT_BRANCH = /--show-current|--(abbrev-ref|short) HEAD\b/;
+
+export const forcePush: Rule = {
+  id: 'git/force-push',
+  summary: 'force-pushing or deleting main or master on a remote',
+  instead: 'Push to a feature branch and open a pull request. To take a commit back, use git revert.',
+  check: (scene) => {
+    const requested = scene.commands.flatMap((command) => {
+      const { method, path = '', fields = [] } = githubRequest(command) ?? {};
+      return (
+        ((method === 'DELETE' || fields.includes('force=true')) && /\/git\/refs\/heads\/(.+)/.exec(path)?.[1]) || []
+      );
+    });
+    return firstFinding([...overwrittenBranches(scene), ...requested], (target) => {
+      const isNamed = (branch: string) =>
+        matchesWildcard(target, branch) || (target.includes('*') && matchesWildcard(branch, target));
+      const branch = scene.config.guard.protected_branches.find(isNamed);
+      return branch && `This would overwrite or delete ${branch} on the remote, and with it other people's commits.`;
+    });
+  },
+};
+
+/** Follows the checkouts in each repository, since a push with no refspec takes the branch of the moment. */
+function overwrittenBranches(scene: Scene): string[] {
+  const calls = gitCalls(scene);
+  if (!calls.some(({ subcommand }) => subcommand === 'push')) return [];
+  const histories = new Map<string, string[]>();
+  const visited = ({ cwd }: Git) => {
+    const root = (cwd.startsWith('/') && repoRootOf(scene.facts, cwd)) || cwd;
+    const branches = histories.get(root) ?? [branchAt(scene.facts, root) ?? ''];
+    histories.set(root, branches);
+    return branches;
+  };
+  const asksFor = (branch: RegExp) => scene.commands.some(({ args }) => branch.test(args.slice(0, 8).join(' ')));
+  const asksForDefault = asksFor(DEFAULT_BRANCH) && !asksFor(CURRENT_BRANCH);
+  return calls.flatMap((git) => {
+    const next = isAmong(git.subcommand, 'checkout switch branch rebase') ? branchAfter(git) : undefined;
+    if (next !== undefined) visited(git).push(next === '-' ? (visited(git).at(-2) ?? '') : next);
+    return git.subcommand === 'push' ? overwritten(git, () => visited(git).at(-1) ?? '', asksForDefault) : [];
+  });
+}
+
+/** The remote branches that a push would force or delete. They may be patterns. */
+function overwritten({ args }: Git, current: () => string, asksForDefault: boolean): string[] {
+  const options = new Options(args, { valued: 'o push-option repo receive-pack exec' });
+  if (options.has('n dry-run')) return [];
+  if (options.has('mirror')) return ['*'];
+  const isForced = options.has('f force force-with-lease~');
+  const deletes = options.has('d delete~');
+  if (options.has('all branches')) return isForced || options.has('prune') ? ['*'] : [];
+  const refspecs = options.operands.slice(1);
+  if (refspecs.length === 0) return isForced && !options.has('tags') ? [current()] : [];
+  return refspecs.flatMap((refspec) => {
+    if (/^\+?:$/.test(refspec)) return isForced || refspec === '+:' ? '*' : [];
+    if (!isForced && !deletes && !/^[+:]/.test(refspec)) return [];
+    const target = refspec.replace(/^.*:|^\+/, '').replace(/^(refs\/)?heads\/|^refs\/(?=\*)/, '');
+    if (target === UNKNOWN && asksForDefault) return '*';
+    // Any other name that a substitution gives is nearly always that of the current branch.
+    return isAmong(target, 'HEAD @') || (target === UNKNOWN && !deletes) ? current() : target;
+  });
+}
+
+function branchAfter({ subcommand, args }: Git): string | undefined {
+  const options = new Options(args, { valued: 'b B c C create force-create orphan onto x s X' });
+  const { operands, beforeDashes } = options;
+  if (subcommand === 'branch') return options.has('m M move') && operands.length === 1 ? operands[0] : undefined;
+  if (subcommand === 'rebase') return operands[1];
+  const created = options.value('b B c C create force-create orphan');
+  return created ?? (operands.length === 1 && beforeDashes !== 0 ? operands[0] : undefined);
+}

@@ -1,0 +1,34 @@
+import { askAboutNewText, textOnDisk } from '../../../core/verdict/content.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
+import { envSecrets } from '../../../core/secrets/dotenv.ts';
+import { isSecretFile } from '../../../core/secrets/names.ts';
+import { findSecrets } from '../../../core/secrets/scan.ts';
+import { isPattern } from '../../../core/shell/paths.ts';
+import type { Change } from '../../../core/shell/types.ts';
+import { ifReadable } from '../machine.ts';
+import { nameOf } from '../paths.ts';
+import { isIgnored } from '../repository.ts';
+
+export const secretWrite: Rule = {
+  id: 'secrets/write',
+  summary: 'a credential or a value from .env, written to a file that git does not ignore',
+  instead: 'Keep the value in a git-ignored file such as .env, and read it from the environment.',
+  check: (scene) =>
+    firstFinding(scene.changes, (change) => {
+      const { kind, path } = change;
+      const secret = kind === 'write' && path.startsWith('/') && !path.includes('/.git/') && secretIn(scene, change);
+      if (!secret || isIgnored(scene.facts, path) !== false) return undefined;
+      const name = nameOf(scene, path);
+      const reason = `This would put a secret (${secret}) into ${name}, which git does not ignore.`;
+      return isSecretFile(path) ? { reason, instead: `Add ${name} to .gitignore first.` } : reason;
+    }),
+};
+
+/** The kind of the first secret that the file does not hold already. */
+function secretIn(scene: Scene, { path, from }: Change): string | null {
+  const onDisk = (file: string) => ifReadable(file, () => textOnDisk(file)) ?? '';
+  const describe = (text: string) =>
+    findSecrets(text, path, envSecrets(scene.project)).find(({ value }) => !onDisk(path).includes(value))?.kind ?? null;
+  if (!from || !isSecretFile(from) || isPattern(from)) return askAboutNewText(scene, 'secret', path, describe);
+  return scene.facts.ask(`secret that ${from} brings to ${path}`, () => describe(onDisk(from)));
+}

@@ -1,0 +1,48 @@
+import type { Outcome } from '../../core/hook/outcome.ts';
+import type { Hook } from '../../core/session/session.ts';
+import { findOnPath } from '../../core/system/paths.ts';
+import { run } from '../../core/system/run.ts';
+import type { Env } from '../../core/system/system.ts';
+import { SECOND } from '../../core/text/units.ts';
+import { escapeMarkup } from './markup.ts';
+
+interface Notifier {
+  program: string;
+  reachesPerson: (env: Env) => boolean;
+  args: (message: string) => string[];
+}
+
+const DEADLINE = 5 * SECOND;
+/** The message is an argument, so that it is never read as AppleScript. */
+const APPLESCRIPT = ['on run argv', 'display notification (item 1 of argv) with title "belay"', 'end run'];
+
+const NOTIFIERS: Notifier[] = [
+  {
+    program: 'osascript',
+    reachesPerson: (env) => !env.SSH_CONNECTION,
+    args: (message) => [...APPLESCRIPT.flatMap((line) => ['-e', line]), '--', message],
+  },
+  {
+    program: 'notify-send',
+    reachesPerson: (env) =>
+      !env.SSH_CONNECTION && Boolean(env.DISPLAY || env.WAYLAND_DISPLAY || env.DBUS_SESSION_BUS_ADDRESS),
+    args: (message) => ['--app-name=belay', '--', 'belay', escapeMarkup(message).replaceAll('\\', '\\\\')],
+  },
+];
+
+/** On the desktop where there is one that works, and else through the terminal (OSC 9). */
+export function alertPerson(hook: Hook, message: string): Outcome {
+  const { env, session } = hook;
+  const notifier = NOTIFIERS.find(({ program, reachesPerson }) => reachesPerson(env) && findOnPath(program, env));
+  if (!notifier || session.read('desktop-failed')) return { terminal: `\x1B]9;belay: ${message}\x07` };
+  hook.later('desktop alert', () => show(hook, notifier, message));
+  return {};
+}
+
+async function show(hook: Hook, { program, args }: Notifier, message: string): Promise<Outcome> {
+  const { exitCode, timedOut, stderr } = await run(hook, program, args(message), { cwd: '/', timeoutMs: DEADLINE });
+  if (exitCode === 0) return {};
+  hook.session.write('desktop-failed', {});
+  const detail = `${program} ${timedOut ? 'timed out' : 'failed'}, so alerts now go to the terminal. ${stderr}`;
+  return { notes: [{ kind: 'skipped', step: 'desktop alert', detail }] };
+}

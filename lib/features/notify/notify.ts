@@ -1,0 +1,41 @@
+import { basename } from 'node:path';
+import { redact } from '../../core/secrets/scan.ts';
+import type { Outcome } from '../../core/hook/outcome.ts';
+import { shortId } from '../../core/session/short-id.ts';
+import type { Hook } from '../../core/session/session.ts';
+import { oneLine } from '../../core/text/shape.ts';
+import { MINUTE } from '../../core/text/units.ts';
+import { alertPerson } from './desktop.ts';
+import { postWebhook } from './webhook.ts';
+
+export interface Alert {
+  kind: 'started' | 'waiting' | 'finished' | 'failed';
+  /** A few fixed words, such as "needs permission": never a prompt or a file's content. */
+  detail: string;
+}
+
+/** Short, because a second request for permission is news to someone who answered the first and left. */
+const MERGE_WITHIN = MINUTE;
+
+export function notify(hook: Hook, { kind, detail }: Alert): Outcome {
+  const url = hook.env.BELAY_WEBHOOK || hook.config.notify.webhook;
+  const interrupts = hook.config.notify.desktop && (kind === 'waiting' || kind === 'failed');
+  if (!url && !interrupts) return {};
+
+  const project = oneLine(redact(basename(hook.project.root)), 60);
+  const message = `${project} (${shortId(hook.session.id)}) ${oneLine(redact(detail))}`;
+  if (isRepeat(hook, message)) return {};
+  if (url) {
+    const news = { event: kind, project, session: hook.session.id, at: new Date(hook.now()).toISOString(), message };
+    hook.later('webhook', () => postWebhook(url, news));
+  }
+  return interrupts ? alertPerson(hook, message) : {};
+}
+
+function isRepeat({ session, now }: Hook, message: string): boolean {
+  const { sent = [] } = session.read<{ sent: { message: string; at: number }[] }>('alerts') ?? {};
+  const recent = sent.filter(({ at }) => Math.abs(now() - at) < MERGE_WITHIN);
+  if (recent.some((alert) => alert.message === message)) return true;
+  session.write('alerts', { sent: [...recent, { message, at: now() }] });
+  return false;
+}

@@ -1,0 +1,33 @@
+import { basename } from 'node:path';
+import type { Entry, Note } from '../../core/journal/entry.ts';
+import { shortId } from '../../core/session/short-id.ts';
+import { oneLine } from '../../core/text/shape.ts';
+import { count, dateOf, latencyOf, timeOf } from '../../core/text/units.ts';
+import { describeUsage } from './wording.ts';
+
+/** A line for the event, and one below it for each note. */
+export function logLines({ at, session, project, event, outcome, ms, notes }: Entry): string[] {
+  const heading = [`${dateOf(at)} ${timeOf(at)}`, shortId(session), basename(project), event, outcome];
+  return [
+    [...heading, ...(ms > 0 ? [latencyOf(ms)] : [])].map((field) => oneLine(field) || '-').join('  '),
+    ...notes.map((note) => `  ${note.kind} ${oneLine(describeNote(note), 600)}`),
+  ];
+}
+
+function describeNote(note: Note): string {
+  if ('step' in note) return `${note.step}: ${note.detail}`;
+  if ('rule' in note) return `${note.rule}: ${note.detail}`;
+  if ('commit' in note) return `${note.commit.slice(0, 7)}, ${count(note.files, 'file')}: ${note.detail}`;
+  switch (note.kind) {
+    case 'held':
+      return `${note.path}: ${note.detail}`;
+    case 'verified':
+      return note.result;
+    case 'ended':
+      return note.abnormal ? `abnormally: ${note.detail}` : 'normally';
+    case 'tool':
+      return `${note.name}${note.failed ? ' failed' : ''}${note.ms === undefined ? '' : ` in ${latencyOf(note.ms)}`}`;
+    case 'usage':
+      return describeUsage(note);
+  }
+}

@@ -1,0 +1,87 @@
+import { totalTokens } from '../../core/journal/entry.ts';
+import type { Places } from '../../core/system/system.ts';
+import { joinLines, oneLine } from '../../core/text/shape.ts';
+import { count, DAY, dayOf, dollars, latencyOf, roughly, timeOf, withCommas } from '../../core/text/units.ts';
+import type { Day, Fault } from './activity.ts';
+import { nameOf, renderSession } from './render-session.ts';
+import { needsAttention, type Report, type SessionReport } from './report.ts';
+import { times, wrap } from './wording.ts';
+
+/** Of each list, unless all are asked for. */
+const MOST_LISTED = 20;
+const CHART = { fromPeriod: 2 * DAY, days: 31, width: 30 };
+
+/** Plain text without colour or box drawing, since it is read in cron mail as often as in a terminal. */
+export function renderReport(report: Report, places: Places, { all = false } = {}): string {
+  const { since, until, sessions, faults, days } = report;
+  const some = <T>(items: T[], render: (item: T) => string[], noun: string) => {
+    const left = all ? 0 : items.length - MOST_LISTED;
+    if (left <= 0) return items.map(render);
+    return [...items.slice(0, MOST_LISTED).map(render), [`${count(left, `more ${noun}`)}. To list all, add: --all`]];
+  };
+  const attention = [
+    ...some(sessions.filter(needsAttention), describeConcerns, 'session'),
+    ...some(faults, describeFault, 'fault'),
+  ].flat();
+  const paragraphs = [
+    [`belay report since ${dayOf(since)} ${timeOf(since)}`, ...wrap(summarise(sessions))],
+    attention.length > 0 ? ['Needs attention', ...attention] : [sessions.length > 0 && 'Nothing needs attention.'],
+    until - since > CHART.fromPeriod ? chart(days.slice(-CHART.days)) : [],
+    ...some(sessions, (session) => renderSession(session, places), 'session'),
+    describeActivity(report),
+  ];
+  return joinLines(
+    paragraphs.map((lines) => joinLines(lines)),
+    '\n\n',
+  );
+}
+
+function summarise(sessions: SessionReport[]): string {
+  if (sessions.length === 0) return 'No sessions. If there should have been one, run: belay doctor';
+  const sum = (amount: (session: SessionReport) => number) => sessions.reduce((total, one) => total + amount(one), 0);
+  const projects = new Set(sessions.map(({ project }) => project)).size;
+  const unpriced = sum(({ costUsd }) => Number(costUsd === undefined));
+  const cost = `${dollars(sum(({ costUsd = 0 }) => costUsd))}${unpriced > 0 ? ` (cost of ${unpriced} unknown)` : ''}`;
+  const totals = [
+    count(
+      sum(({ commits }) => commits.length),
+      'commit',
+    ),
+    sessions.some(({ tokens }) => tokens) &&
+      `${roughly(sum(({ tokens }) => (tokens ? totalTokens(tokens) : 0)))} tokens`,
+    unpriced === sessions.length ? 'cost unknown' : cost,
+  ];
+  return `${count(sessions.length, 'session')} in ${count(projects, 'project')}: ${joinLines(totals, ', ')}`;
+}
+
+function describeConcerns(session: SessionReport): string[] {
+  return wrap(`${nameOf(session)}: ${session.attention.join('; ')}`, '  - ');
+}
+
+function describeFault(fault: Fault): string[] {
+  const when = `${fault.times > 1 ? 'last ' : ''}on ${dayOf(fault.last)} ${timeOf(fault.last)}`;
+  return wrap(`belay's ${fault.step} step failed ${times(fault.times)}, ${when}: ${fault.detail}`, '  - ');
+}
+
+function chart(days: Day[]): string[] {
+  if (days.length === 0) return [];
+  const most = Math.max(1, ...days.map(({ toolCalls }) => toolCalls));
+  const rows = days.map(({ start, toolCalls, commits }) => {
+    const bar = '#'.repeat(Math.ceil((toolCalls / most) * CHART.width)).padEnd(CHART.width);
+    const amount = withCommas(toolCalls).padStart(withCommas(most).length);
+    return `  ${dayOf(start)}  ${bar}  ${amount}${commits > 0 ? `, ${count(commits, 'commit')}` : ''}`;
+  });
+  return ['Tool calls by day', ...rows];
+}
+
+function describeActivity({ tools, hooks, faults }: Report): string[] {
+  const uses = tools.slice(0, 4).map(({ name, calls, failures, ms }) => {
+    const failed = failures > 0 ? `, ${withCommas(failures)} failed` : '';
+    return `${oneLine(name, 40)} ${withCommas(calls)} (${latencyOf(ms)}${failed})`;
+  });
+  const events = hooks.reduce((total, { calls }) => total + calls, 0);
+  const failures = faults.reduce((total, fault) => total + fault.times, 0);
+  const medians = hooks.slice(0, 4).map(({ event, medianMs }) => `${event} ${latencyOf(medianMs)}`);
+  const health = `${count(events, 'event')}, ${count(failures, 'fault')}. Median times: ${medians.join(', ')}`;
+  return [...wrap(uses.join(', '), 'Tools: '), ...(events > 0 ? wrap(health, 'Hooks: ') : [])];
+}

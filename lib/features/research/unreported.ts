@@ -1,0 +1,20 @@
+import type { Session } from '../../core/session/session.ts';
+import { shortHash } from '../../core/text/hash.ts';
+import { withCommas } from '../../core/text/units.ts';
+
+export const MOST_NAMED = 8;
+
+/** The findings on a subject that this session has not heard of. One that was put right and comes back is new again. */
+export function unheard<T>(session: Session, subject: string, findings: T[], keyOf: (finding: T) => string): T[] {
+  const name = `heard-${shortHash(subject)}`;
+  const heard = new Set(session.read<{ keys: string[] }>(name)?.keys);
+  const news = findings.filter((finding) => !heard.has(keyOf(finding)));
+  if (news.length > 0 || heard.size !== findings.length) session.write(name, { keys: findings.map(keyOf) });
+  return news;
+}
+
+/** The first few lines as a list, and the command that shows them all. */
+export function shortList(lines: string[], total: number, command: string): string {
+  const rest = total > MOST_NAMED ? [`and ${withCommas(total - MOST_NAMED)} more: ${command}`] : [];
+  return [...lines.slice(0, MOST_NAMED), ...rest].map((line) => `- ${line}`).join('\n');
+}

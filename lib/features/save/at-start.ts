@@ -1,0 +1,21 @@
+import { isRunning } from '../../core/session/life.ts';
+import type { Outcome } from '../../core/hook/outcome.ts';
+import type { Hook } from '../../core/session/session.ts';
+import { joinLines } from '../../core/text/shape.ts';
+import { alarmOf, readHealth, updateHealth } from './health.ts';
+import { forgetTurn, turnsInProject } from './turn/turns.ts';
+
+/** Snapshots what killed sessions left, and says how the last one ended and whether saving is failing. */
+export async function recoverAtStart(hook: Hook): Promise<Outcome> {
+  const news = [readHealth(hook).untold];
+  updateHealth(hook, () => ({ untold: undefined }));
+  for (const turn of turnsInProject(hook).filter((candidate) => !isRunning(candidate, hook.now()))) {
+    // Loaded only now: most sessions start with nothing to recover.
+    if (turn.open) news.push(await (await import('./endings.ts')).recover(hook, turn));
+    forgetTurn({ ...hook, project: { ...hook.project, dir: turn.dir } }, turn.session);
+  }
+  const alarm = alarmOf(hook);
+  const lines = [...news.slice(-3), alarm && `${alarm} The work is in snapshots; belay doctor has more.`];
+  const text = joinLines(lines.map((line) => line && `belay: ${line}`));
+  return { agent: text, person: text, notes: text ? [{ kind: 'told', step: 'save', detail: text }] : [] };
+}

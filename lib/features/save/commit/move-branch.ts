@@ -1,0 +1,32 @@
+import { gitFailure, type Git } from '../../../core/git/git.ts';
+import { thisProcess } from '../../../core/system/owner.ts';
+import { OWNER_SETTING } from '../locks/live-gits.ts';
+import { refusal } from '../obstacle.ts';
+
+/** Options that mark a git which may take the repository's locks as this process's. */
+export function asOurs(): string[] {
+  return ['-c', `${OWNER_SETTING}=${thisProcess()}`];
+}
+
+/** Undefined stands for a branch without commits. False when the branch is no longer at `from`, or is locked. */
+export async function moveBranch(
+  git: Git,
+  branch: string | undefined,
+  from: string | undefined,
+  to: string | undefined,
+  reason: string,
+) {
+  const ref = `refs/heads/${branch}`;
+  const args = [
+    ...asOurs(),
+    'update-ref',
+    '-m',
+    `commit (belay): ${reason}`,
+    ...(to ? [ref, to] : ['-d', ref]),
+    from ?? '',
+  ];
+  const result = await git.attempt(args, { env: { LC_ALL: 'C' } });
+  if (result.exitCode === 0) return true;
+  if (/File exists|but expected|already exists/.test(result.stderr)) return false;
+  throw refusal(gitFailure(args, result).message);
+}

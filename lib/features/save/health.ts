@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import type { Workspace } from '../../core/project/workspace.ts';
+import { readRecord, writeRecord } from '../../core/state/store.ts';
+import { shortHash } from '../../core/text/hash.ts';
+import { savesFolder, savesRecords } from './turn/turns.ts';
+
+/** How saving has been going in one worktree. */
+export interface Health {
+  lastSave?: { at: number; kind: 'committed' | 'snapshot'; commit: string; session: string; cause?: string };
+  /** Saves in a row that failed to reach the branch, for a cause that will not pass by itself. */
+  failures?: { count: number; cause: string };
+  /** How the last session ended, if badly, until the next one has been told. */
+  untold?: string;
+}
+
+const FAILURES_TO_ALARM = 3;
+
+export function readHealth(workspace: Workspace): Health {
+  return readRecord<Health>(healthFile(workspace)) ?? {};
+}
+
+export function updateHealth(workspace: Workspace, change: (health: Health) => Health): void {
+  const before = readHealth(workspace);
+  const after = { ...before, ...change(before) };
+  if (JSON.stringify(after) !== JSON.stringify(before))
+    writeRecord(healthFile(workspace), { ...after, dir: workspace.project.dir });
+}
+
+export function oneMoreFailure({ failures }: Health, cause: string): Health {
+  return { failures: { count: (failures?.count ?? 0) + 1, cause } };
+}
+
+export function alarmOf(workspace: Workspace): string | undefined {
+  const { failures } = readHealth(workspace);
+  if (!failures || failures.count < FAILURES_TO_ALARM) return undefined;
+  return `The last ${failures.count} saves did not reach the branch, because ${failures.cause}.`;
+}
+
+/** The project's worktrees in which belay has saved. */
+export function worktreesSaved(workspace: Workspace): string[] {
+  return savesRecords<{ dir: string }>(workspace, 'health').map(({ dir }) => dir);
+}
+
+function healthFile(workspace: Workspace): string {
+  return join(savesFolder(workspace), `${shortHash(workspace.project.dir)}.health.json`);
+}

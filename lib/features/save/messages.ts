@@ -1,0 +1,79 @@
+import type { Note } from '../../core/journal/entry.ts';
+import type { Workspace } from '../../core/project/workspace.ts';
+import type { Outcome } from '../../core/hook/outcome.ts';
+import type { Session } from '../../core/session/session.ts';
+import { withTilde } from '../../core/system/paths.ts';
+import { joinLines, listSome, oneLine } from '../../core/text/shape.ts';
+import { count } from '../../core/text/units.ts';
+import type { Held } from './worktree/hold-back.ts';
+import type { Saved } from './save.ts';
+import { shortCommit } from './worktree/snapshots.ts';
+import type { Stored } from './commit/commit-or-snapshot.ts';
+import { whyUnsavable } from './worktree/worktree.ts';
+
+const MOST_LINES = 6;
+const MOST_NOTES = 50;
+
+/** Journals a save, and tells the person what is out of the ordinary. Each thing is told once. */
+export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'isFirst'>, elsewhere = false): Outcome {
+  const { stored, verified, cleared } = saved;
+  const { dir } = workspace.project;
+  const where = elsewhere ? ` in ${withTilde(dir, workspace.places)}` : '';
+  const held = saved.held.filter(({ name }, index) => told.isFirst(`held ${dir}/${index < MOST_NOTES ? name : ''}`));
+  const obstacle = stored?.obstacle;
+  const isNews =
+    obstacle && obstacle.kind !== 'expected' && told.isFirst(`snapshot ${dir} ${obstacle.cause.split(':')[0]}`);
+
+  const notes: Note[] = [
+    ...cleared.map((detail): Note => ({ kind: 'told', step: 'save', detail })),
+    ...held.slice(0, MOST_NOTES).map(({ name, reason }): Note => ({ kind: 'held', path: name, detail: reason })),
+  ];
+  if (stored) {
+    const { kind, commit, files, branch } = stored;
+    const detail = `${obstacle?.cause ?? `on ${branch}`}${where}`;
+    notes.push({ kind, commit, dir, files, detail, ...(obstacle?.kind === 'expected' && { expected: true }) });
+  }
+  // Only the session's own worktree is checked. Of another, that is worth knowing if it has checks.
+  const isWorthNoting = verified !== 'not run' || (stored && (!elsewhere || workspace.config.verify.run.length > 0));
+  if (verified && isWorthNoting) notes.push({ kind: 'verified', result: verified, detail: `${verified}${where}` });
+  const lines = [...cleared, isNews && stored && describeStored(stored), held.length > 0 && describeHeld(held)];
+  return { person: joinLines(lines.map((line) => line && `belay${where}: ${line}`)), notes };
+}
+
+/** Says once why a worktree cannot be saved. */
+export function skipSaving(session: Session, workspace: Workspace): Outcome | undefined {
+  const detail = whyUnsavable(workspace);
+  if (!detail) return undefined;
+  const isNews = workspace.config.commit.mode !== 'off' && session.isFirst(detail);
+  return isNews ? { person: `belay: ${detail}`, notes: [{ kind: 'skipped', step: 'save', detail }] } : {};
+}
+
+export function describeStored({ kind, commit, files, branch, obstacle }: Stored): string {
+  if (kind === 'committed') return `Committed ${count(files, 'file')} on ${branch} as ${shortCommit(commit)}.`;
+  return `Not committed, because ${obstacle?.cause.replace(/\.$/, '')}. The work is safe in snapshot ${shortCommit(commit)} (belay snapshots).`;
+}
+
+export function describeHeld(held: Held[], mostLines = MOST_LINES): string {
+  const whyOf = ({ reason, remedy }: Held) => `${reason}. To clear this, ${remedy}.`;
+  const groups = new Map(held.map((item) => [whyOf(item), [] as string[]]));
+  for (const item of held) groups.get(whyOf(item))?.push(oneLine(item.name, 100));
+  const lines = [...groups].map(([why, names]) => `  ${listSome(names)}: ${why}`);
+  const rest = lines.length > mostLines && `  and ${lines.length - mostLines} more: belay status`;
+  return joinLines(['Held back from git:', ...lines.slice(0, mostLines), rest]);
+}
+
+/** The guard cannot see what a program writes, so the agent hears of such a secret here. */
+export function reportSecrets({ config }: Workspace, { newSecrets }: Saved): Outcome {
+  if (newSecrets.length === 0 || config.guard.mode === 'observe') return {};
+  const lines = newSecrets.slice(0, MOST_LINES).map(({ name, reason }) => `  ${oneLine(name, 100)}: ${reason}`);
+  return {
+    block: joinLines([
+      'belay found secrets in what you wrote, and will not commit them:',
+      ...lines,
+      'Read the value from the environment or a git-ignored file instead. If it is no real secret, say so and stop.',
+    ]),
+    notes: [
+      { kind: 'blocked', step: 'secrets', detail: `a secret in ${listSome(newSecrets.map(({ name }) => name))}` },
+    ],
+  };
+}

@@ -1,0 +1,108 @@
+import { dirname } from 'node:path';
+import { joinRecords, onDisk, readable, type RawPath } from '../../../core/git/raw-path.ts';
+import type { PathStatus } from '../../../core/git/status.ts';
+import { ABSENT, diffIndex, diffTrees, emptyTree, setEntries, type Change } from '../../../core/git/trees.ts';
+import { lstatOf } from '../../../core/system/files.ts';
+import { globMatcher } from '../../../core/system/globs.ts';
+import { holdByPath, holdBySize, type Held, type HeldPaths } from './hold-back.ts';
+import { holdByContent } from './hold-secrets.ts';
+import { scan, type Scan, type ScanOptions } from './scan.ts';
+import type { Worktree } from './worktree.ts';
+
+/** The working tree as `git add -A` would record it, less what is held back. `index` holds just that. */
+export interface Capture extends Scan {
+  /** HEAD, or the empty tree before the first commit. */
+  base: string;
+  /** Equal to `base` when nothing differs. */
+  tree: string;
+  changes: Change[];
+  held: HeldPaths;
+}
+
+interface CaptureOptions extends ScanOptions {
+  /** What changed after this time is left out. */
+  asOf?: number;
+  /** Called as soon as something is seen to differ, so that work for a commit can start alongside. */
+  onChanges?: () => void;
+}
+
+/** Touches no file of the person's. */
+export async function capture(
+  worktree: Worktree,
+  { asOf, onChanges, ...options }: CaptureOptions = {},
+): Promise<Capture> {
+  const scanned = await scan(worktree, options);
+  if (scanned.paths.length > 0 && onChanges) setImmediate(onChanges);
+  try {
+    return await record(worktree, scanned, asOf);
+  } catch {
+    // A file that changes shape between the scan and the add fails the add. A lasting fault comes up again.
+    return record(worktree, await scan(worktree), asOf);
+  }
+}
+
+/** One line's worth for each held file or folder that a person should hear of. */
+export function heldItems({ held, paths }: Capture): Held[] {
+  const submodules = paths
+    .filter(({ dirtyInside }) => dirtyInside)
+    .map(({ path }): Held => ({
+      name: readable(path),
+      reason: 'a submodule with uncommitted changes',
+      remedy: 'commit inside it',
+    }));
+  const byName = new Map([...held.values(), ...submodules].map((item) => [item.name, item]));
+  return [...byName.values()].filter(({ quiet }) => !quiet);
+}
+
+async function record(worktree: Worktree, scanned: Scan, asOf?: number): Promise<Capture> {
+  const { index, paths } = scanned;
+  const base = scanned.head ?? (await emptyTree(worktree));
+  const held = await holdByPath(worktree, paths);
+  const unchanged = { ...scanned, base, tree: base, changes: [], held };
+  const added = paths.filter((status) => status.unstaged && !held.has(status.path) && !isNewer(worktree, status, asOf));
+  if (added.length === 0 && !paths.some(({ staged }) => staged)) return unchanged;
+
+  // Deletions go first and by force: one pass fails where a folder has become a link.
+  await setEntries(worktree, index, [
+    ...added
+      .filter(({ unstaged }) => unstaged === 'deleted')
+      .flatMap(({ committed }) => (committed ? { ...committed, mode: ABSENT } : [])),
+    ...paths
+      .filter(({ path, staged, unmerged }) => held.has(path) && (staged || unmerged))
+      .flatMap(({ committed }) => committed ?? []),
+  ]);
+  const present = added.filter(({ unstaged }) => unstaged === 'changed').map(({ path }) => path);
+  if (present.length > 0) {
+    await worktree.bytes(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
+      index,
+      input: joinRecords(present),
+    });
+  }
+  const writeTree = () => worktree.text(['write-tree'], { index });
+  // In a large repository the tree takes as long to write as the changes to inspect.
+  const [written, { changes, late }] = await Promise.all([writeTree(), inspect(worktree, base, index, present)]);
+  const withdrawn = changes.flatMap(({ path, before }) => (late.has(path) ? before : []));
+  await setEntries(worktree, index, withdrawn);
+  const tree = withdrawn.length > 0 ? await writeTree() : written;
+  const kept = withdrawn.length > 0 ? await diffTrees(worktree, base, tree) : changes;
+  return { ...unchanged, tree: kept.length > 0 ? tree : base, changes: kept, held: new Map([...held, ...late]) };
+}
+
+/** The changes in the index, and those of them that turn out to need holding back. */
+async function inspect(worktree: Worktree, base: string, index: string, added: RawPath[]) {
+  const changes = await diffIndex(worktree, base, index);
+  // Size is checked again because a file may have grown since the scan.
+  const isAllowed = globMatcher(worktree.workspace.config.commit.allow);
+  const limited = added.filter((path) => !isAllowed(readable(path)));
+  const grown = await holdBySize(worktree, limited);
+  const readInFull = changes.filter(({ path }) => !grown.has(path));
+  return { changes, late: new Map([...grown, ...(await holdByContent(worktree, readInFull))]) };
+}
+
+/** A deletion is dated by its folder. */
+function isNewer({ repo, system }: Worktree, { path, unmerged }: PathStatus, time?: number): boolean {
+  if (time === undefined || unmerged) return false;
+  const stats = lstatOf(onDisk(repo, path)) ?? lstatOf(onDisk(repo, dirname(path)));
+  // A file server's clock may be ahead: a time that has not come yet proves nothing.
+  return stats !== undefined && stats.ctimeMs > time && stats.ctimeMs <= system.now() + 1;
+}

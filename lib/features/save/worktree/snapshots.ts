@@ -1,0 +1,92 @@
+import type { Git } from '../../../core/git/git.ts';
+import { SESSION_TRAILER, trailerOf, VERIFIED_TRAILER } from '../../../core/git/trailers.ts';
+import { commitPrivately, treeOf, type Change } from '../../../core/git/trees.ts';
+import type { Verification } from '../../../core/journal/entry.ts';
+import { DAY, SECOND } from '../../../core/text/units.ts';
+import { messageFor, subjectOf } from '../message.ts';
+
+export const SNAPSHOTS = 'refs/belay/snapshots';
+/** Keeps the trees that `belay diff` and `belay undo` need and that no other commit holds. */
+export const TURNS = 'refs/belay/turns';
+
+export interface Snapshot {
+  ref: string;
+  commit: string;
+  tree: string;
+  parent?: string;
+  at: number;
+  subject: string;
+  session?: string;
+  verified?: string;
+}
+
+interface Shot {
+  tree: string;
+  parent?: string;
+  label: string;
+  changes?: Change[];
+  session?: string;
+  verified?: Verification;
+}
+
+/** A commit under refs/belay/. It takes no lock that anyone else wants, and touches no branch, index or file. */
+export async function takeSnapshot(
+  git: Git,
+  { tree, parent, label, changes = [], session, verified }: Shot,
+): Promise<string> {
+  const [id, recent] = await Promise.all([treeOf(git, tree), listSnapshots(git, SNAPSHOTS, 5)]);
+  const twin = recent.find((shot) => shot.tree === id && shot.parent === parent && git.system.now() - shot.at < DAY);
+  const addsResult = verified !== undefined && verified !== 'not run' && verified !== twin?.verified;
+  if (twin && !addsResult) return twin.commit;
+  const lead = changes.length > 0 ? `${label}: ` : label;
+  const commit = await commitPrivately(
+    git,
+    id,
+    parent,
+    messageFor(lead, changes, { [SESSION_TRAILER]: session, [VERIFIED_TRAILER]: verified }),
+  );
+  // The one taken before the checks has not been named to anyone, so it can make way.
+  if (twin && twin.session === session && !twin.verified) await git.bytes(['update-ref', twin.ref, commit]);
+  else await keep(git, SNAPSHOTS, commit);
+  return commit;
+}
+
+export async function keepTrees(git: Git, trees: string[], session: string): Promise<void> {
+  let commit: string | undefined;
+  for (const tree of trees) commit = await commitPrivately(git, tree, commit, `a turn of session ${session}\n`);
+  if (commit) await keep(git, TURNS, commit);
+}
+
+/** Newest first. */
+export async function listSnapshots(git: Git, under = SNAPSHOTS, most = 0): Promise<Snapshot[]> {
+  const format = '--format=%(refname) %(objectname) %(tree) %(committerdate:unix) %(parent)%0a%(contents)%00';
+  const listing = await git.text(['for-each-ref', '--sort=-refname', `--count=${most}`, format, under]);
+  return listing
+    .split(/\0\n?/)
+    .filter(Boolean)
+    .map((record) => {
+      const [ref = '', commit = '', tree = '', seconds, parent] = subjectOf(record).split(' ');
+      const message = record.slice(record.indexOf('\n') + 1);
+      const session = trailerOf(message, SESSION_TRAILER);
+      return {
+        ref,
+        commit,
+        tree,
+        parent: parent || undefined,
+        at: Number(seconds) * SECOND,
+        subject: subjectOf(message),
+        session,
+        verified: trailerOf(message, VERIFIED_TRAILER),
+      };
+    });
+}
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 8);
+}
+
+// Each ref has a name of its own, so a lock that a killed git left is never in the way.
+async function keep(git: Git, under: string, commit: string): Promise<void> {
+  const stamp = new Date(git.system.now()).toISOString().replace(/[-:.Z]/g, '');
+  await git.bytes(['update-ref', `${under}/${stamp}-${shortCommit(commit)}`, commit]);
+}

@@ -1,0 +1,126 @@
+import {
+  closeSync,
+  constants,
+  copyFileSync,
+  fstatSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  unlinkSync,
+  utimesSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { Git } from '../../../core/git/git.ts';
+import { repoAt } from '../../../core/git/locate.ts';
+import { setEntries, type Entry } from '../../../core/git/trees.ts';
+import type { Workspace } from '../../../core/project/workspace.ts';
+import { hasCode, Problem, unless } from '../../../core/system/errors.ts';
+import { listFolder, realPath, statOf } from '../../../core/system/files.ts';
+import { isAlive, thisProcess } from '../../../core/system/owner.ts';
+import { isInside } from '../../../core/system/paths.ts';
+
+let filesNamed = 0;
+
+/** Why belay cannot save in this project at all. */
+export function whyUnsavable({ project, places }: Workspace): string | undefined {
+  if (!repoAt(project.dir)) return `${project.dir} is not a git repository, so nothing is saved. Run: git init`;
+  if (isInside(realPath(places.home), project.dir)) return 'The home folder is never committed, since it holds keys.';
+  return undefined;
+}
+
+/** A project's working tree, with the temporary indexes through which belay reads it. Disposing removes those. */
+export class Worktree extends Git {
+  readonly workspace: Workspace;
+  /** The person's index. */
+  readonly index: string;
+  /** belay's own folder inside git's. */
+  readonly folder: string;
+  readonly #temporary: string[] = [];
+
+  constructor(workspace: Workspace) {
+    const repo = repoAt(workspace.project.dir);
+    const refusal = whyUnsavable(workspace);
+    if (!repo || refusal) throw new Problem(refusal);
+    super(workspace, repo);
+    this.workspace = workspace;
+    this.index = join(repo.gitDir, 'index');
+    this.folder = join(repo.gitDir, 'belay');
+    // Not private: others may share the repository.
+    if (!statOf(this.folder)) unless(['EEXIST'], () => mkdirSync(this.folder));
+  }
+
+  /** For putting things back, which must finish even when the event is cancelled. */
+  uncancellable(): Worktree {
+    return new Worktree({ ...this.workspace, signal: new AbortController().signal });
+  }
+
+  /** A free name that says who uses it, so that only a dead owner's files are ever swept. */
+  temporary(kind: string): string {
+    const path = join(this.folder, `${kind}.${thisProcess()}.${++filesNamed}`);
+    this.#temporary.push(path);
+    return path;
+  }
+
+  /** The temporary files of a kind whose owners are alive. */
+  inUse(kind: string): string[] {
+    return listFolder(this.folder).filter((name) => name.startsWith(`${kind}.`) && isAlive(name.split('.')[1] ?? ''));
+  }
+
+  sweep(): void {
+    for (const name of listFolder(this.folder)) {
+      const owner = name.split('.')[1];
+      if (owner && /^\d+-\d+$/.test(owner) && !isAlive(owner)) rmSync(join(this.folder, name), { force: true });
+    }
+  }
+
+  /** git replaces an index and never writes into one, so a link is as good as a copy. */
+  copyOfIndex(source = this.index): string {
+    const copy = this.temporary('index');
+    unless(['ENOENT'], () => linkOrCopy(source, copy));
+    return copy;
+  }
+
+  /** Makes `index` the person's. The caller holds git's lock. */
+  adoptIndex(index: string): void {
+    renameSync(index, this.index);
+  }
+
+  /** Changes with every write of the person's index: it ends in a checksum. */
+  indexVersion(): string {
+    const file = unless(['ENOENT'], () => openSync(this.index, 'r'));
+    if (file === undefined) return 'none';
+    const { ino, size, mtimeMs } = fstatSync(file);
+    const checksum = Buffer.alloc(8);
+    readSync(file, checksum, 0, checksum.length, Math.max(0, size - checksum.length));
+    closeSync(file);
+    return `${ino}-${Math.round(mtimeMs)}-${checksum.toString('hex')}`;
+  }
+
+  async treeWith(tree: string, entries: Entry[]): Promise<string> {
+    if (entries.length === 0) return tree;
+    const index = this.temporary('index');
+    await this.bytes(['read-tree', tree], { index });
+    await setEntries(this, index, entries);
+    return this.text(['write-tree'], { index });
+  }
+
+  [Symbol.dispose](): void {
+    for (const path of this.#temporary) unless(['ENOENT'], () => unlinkSync(path));
+  }
+}
+
+/** Atomic, and fails if `target` exists. */
+export function linkOrCopy(source: string, target: string): void {
+  try {
+    linkSync(source, target);
+  } catch (error) {
+    if (!hasCode(error, 'EPERM', 'ENOTSUP', 'EXDEV')) throw error;
+    // Some file systems have no links. git trusts entries that are older than the index, so the copy must not be newer.
+    const seconds = Math.floor((statOf(source)?.mtimeMs ?? 0) / 1000);
+    copyFileSync(source, target, constants.COPYFILE_EXCL);
+    utimesSync(target, seconds, seconds);
+  }
+}

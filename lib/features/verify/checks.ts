@@ -1,0 +1,64 @@
+import { open, rm, type FileHandle } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Workspace } from '../../core/project/workspace.ts';
+import { runInShell } from '../../core/system/shell-command.ts';
+import { makePrivateFolder, replaceFile } from '../../core/state/store.ts';
+import { MEGABYTE, SECOND, sizeOf } from '../../core/text/units.ts';
+import { commandFailure, type Failure } from './failure.ts';
+import { setMark } from './marks.ts';
+
+export interface CheckOptions {
+  /** Where the output of the command that fails is kept. */
+  log: string;
+  /** The name of the content that is about to be checked, and a way to name it again afterwards. */
+  before: string;
+  content: () => Promise<string>;
+  onStart?: (command: string) => void;
+}
+
+/** Of a runaway log, this much of each end is kept. */
+const KEPT_END = 4 * MEGABYTE;
+
+/** Runs the `[verify]` commands up to the first that fails, and remembers a pass. */
+export async function runChecks(workspace: Workspace, options: CheckOptions): Promise<Failure | undefined> {
+  const { log, before, content, onStart } = options;
+  const { run: commands, timeout_seconds } = workspace.config.verify;
+  const deadline = workspace.now() + timeout_seconds * SECOND;
+  makePrivateFolder(dirname(log));
+  for (const command of commands) {
+    onStart?.(command);
+    const failure = await runCheck(workspace, command, deadline, log);
+    if (!failure) continue;
+    setMark(workspace, before, false);
+    return failure;
+  }
+  // If the files changed meanwhile, there is no telling which content passed.
+  if ((await content()) === before) setMark(workspace, before, true);
+  return undefined;
+}
+
+async function runCheck(workspace: Workspace, command: string, deadline: number, log: string) {
+  // A new file, since something that the last command left running may still write to the old one.
+  await rm(log, { force: true });
+  const file = await open(log, 'w+', 0o600);
+  try {
+    const cwd = workspace.project.dir;
+    const { failure, timedOut } = await runInShell(workspace, command, { cwd, deadline, log: file.fd });
+    if (failure) return commandFailure(command, { failure, timedOut }, log, await readBounded(file, log));
+    await rm(log, { force: true });
+    return undefined;
+  } finally {
+    await file.close();
+  }
+}
+
+async function readBounded(file: FileHandle, log: string): Promise<string> {
+  const { size } = await file.stat();
+  const part = async (position: number, length: number) =>
+    (await file.read(Buffer.alloc(length), 0, length, position)).buffer.toString();
+  if (size <= 2 * KEPT_END) return part(0, size);
+  const gap = `\n[belay left out ${sizeOf(size - 2 * KEPT_END)} here]\n`;
+  const output = (await part(0, KEPT_END)) + gap + (await part(size - KEPT_END, KEPT_END));
+  replaceFile(log, output);
+  return output;
+}

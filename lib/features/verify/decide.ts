@@ -1,0 +1,45 @@
+import type { Verification } from '../../core/journal/entry.ts';
+import type { Facts } from '../../core/verdict/facts.ts';
+import type { PolicyConfig } from '../../core/verdict/rule.ts';
+import type { Failure } from './failure.ts';
+import { whyNoHandover, type Pause } from './handover.ts';
+
+export const MOST_BLOCKS = 3;
+
+export interface GateVerdict {
+  action: 'wait' | 'pass' | 'block' | 'let go' | 'remind';
+  result: Exclude<Verification, 'partial'>;
+}
+
+type Signs = Pick<Failure, 'signs' | 'timedOut'>;
+
+/** What the gate found out. A replay has none of it, and finds the recorded facts instead. */
+export interface Found {
+  attended?: boolean;
+  lint?: Signs;
+  command?: Signs;
+  blocks?: number;
+  givenUpOn?: string[];
+}
+
+export function decideGate(pause: Pause, facts: Facts, { verify }: PolicyConfig, found: Found = {}): GateVerdict {
+  const attended = facts.ask('a person is there', () => found.attended ?? false);
+  if (whyNoHandover(pause, attended)) return { action: 'wait', result: 'not run' };
+
+  const failureOf = (what: string, failure?: Signs) =>
+    facts.ask(`failure of ${what}`, () => (failure ? { signs: failure.signs, timedOut: failure.timedOut } : null));
+  const hasCommands = verify.run.length > 0;
+  const failures = [
+    failureOf('lint', found.lint),
+    hasCommands ? failureOf(verify.run.join('; '), found.command) : null,
+  ].filter((failure) => failure !== null);
+  if (failures.length === 0) return { action: 'pass', result: hasCommands ? 'passed' : 'not run' };
+
+  const result = failures.some(({ timedOut }) => timedOut) ? 'timed out' : 'failed';
+  const givenUpOn = facts.ask('failures given up on', () => found.givenUpOn ?? []);
+  if (failures.every(({ signs }) => signs.every((sign) => givenUpOn.includes(sign)))) {
+    return { action: 'remind', result };
+  }
+  const blocks = facts.ask('blocks in this turn', () => found.blocks ?? 0);
+  return { action: blocks < MOST_BLOCKS ? 'block' : 'let go', result };
+}

@@ -1,0 +1,64 @@
+import { isAttended } from '../../core/host/client.ts';
+import type { Events } from '../../core/host/events.ts';
+import type { Env } from '../../core/system/system.ts';
+
+/** A Stop, less the agent's message, which is never stored. */
+export interface Pause {
+  subagentsWorking: boolean;
+  onlyAsks: boolean;
+}
+
+const DID =
+  'implemented|fixed|added|finished|completed|updated|created|refactored|removed|deleted|renamed|changed|made|wrote|' +
+  'written|rewrote|moved|replaced|migrated|applied|resolved|built|switched|converted|bumped|upgraded|extracted|set up';
+
+const CLAIMS_WORK = new RegExp(
+  [
+    String.raw`^\W*(?:all )?(?:${DID}|done|set|ready|summary)\b`,
+    String.raw`\b(?:I|we)(?:['’]ve| have)? (?:\w+ly |also |now |just )?(?:${DID})\b`,
+    String.raw`(?:\b(?:is|are|been|all)|['’](?:s|m)) (?:now |all )?(?:${DID}|done|complete|ready|in place|green)\b`,
+    String.raw`\b(?:tests?|checks?|build|suite|everything) (?:now |all |is |are )*pass`,
+    String.raw`\bnow (?:\w+s|work|pass)\b|\bworks now\b|\bshould (?:fix|do) it\b`,
+  ].join('|'),
+  'i',
+);
+const OFFERS_NEXT_STEP =
+  /\b(?:I|me to) (?:\w+ )?(?:commit|push|merge|deploy|ship)\b|\b(?:open|create|raise) (?:a|the) (?:PR|pull request)|anything else/i;
+const LIST_ITEM = /^\s*(?:[-*•]|\(?\w{1,2}[.)])\s/;
+/** Enough of each end of a message to tell, however long it is. */
+const READ_LIMIT = 4000;
+
+export function isHandover(event: Events['Stop'], env: Env): boolean {
+  return whyNoHandover(pauseOf(event), isAttended(env)) === undefined;
+}
+
+export function pauseOf({ subagentsWorking, lastMessage }: Events['Stop']): Pause {
+  return { subagentsWorking, onlyAsks: onlyAsks(lastMessage) };
+}
+
+export function whyNoHandover(pause: Pause, attended: boolean): string | undefined {
+  if (pause.subagentsWorking) return 'subagents are still working';
+  return attended && pause.onlyAsks ? 'the agent is asking a question' : undefined;
+}
+
+/** Ends in a question, perhaps with a list of choices, and neither claims finished work nor offers to ship it. */
+function onlyAsks(message: string): boolean {
+  const ends = message.length > 2 * READ_LIMIT ? [message.slice(0, READ_LIMIT), message.slice(-READ_LIMIT)] : [message];
+  const prose = ends.join('\n').replace(/```[^]*?```|`[^`\n]*`/g, 'code');
+  const lines = prose.split('\n').filter((line) => line.trim());
+  const closing = lines.slice(
+    Math.max(
+      0,
+      lines.findLastIndex((line) => !LIST_ITEM.test(line)),
+    ),
+  );
+  if (!closing.some(isQuestion)) return false;
+  const sentences = lines.flatMap((line) => line.split(/(?<=[.!?;:—])\s+/));
+  return !sentences.some((sentence) =>
+    isQuestion(sentence) ? OFFERS_NEXT_STEP.test(sentence) : CLAIMS_WORK.test(sentence),
+  );
+}
+
+function isQuestion(text: string): boolean {
+  return /\?(?![\w=])|？/.test(text);
+}
