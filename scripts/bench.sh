@@ -8,8 +8,8 @@ scripts/test-tools.sh
 [ -x .tools/peers/node_modules/.bin/prettierd ] ||
   npm install --prefix .tools/peers --ignore-scripts --loglevel=error cc-safety-net@2.4.5 @fsouza/prettierd@0.29.0
 node scripts/build.js
-# Bundled, because it shares the tests' sandbox, which imports TypeScript. Two folders deep, as that sandbox is.
-node_modules/.bin/esbuild bench/run.js --bundle --packages=external --platform=node --format=esm --log-level=warning \
+# Bundled, because Node 20 cannot run TypeScript. Two folders deep, as the tests' sandbox is, which it shares.
+node_modules/.bin/esbuild bench/run.ts --bundle --packages=external --platform=node --format=esm --log-level=warning \
   --outfile=dist/cache/bench.js
 unset NODE_EXTRA_CA_CERTS
 exec node dist/cache/bench.js "$@"

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { RULES } from '../../../hooks/rules.ts';
+import { decide } from '../../../lib/features/guard/decide.ts';
+import { GUARD_RULES } from '../../../lib/features/guard/rules.ts';
+import { forJournal } from '../../../lib/features/guard/stored.ts';
+import { replayFacts } from '../../../lib/core/verdict/facts.ts';
+import { CASES, decideIn, ENV_SECRET, EXAMPLES, ruleFor, sharedProject, verdictOf } from './support.ts';
+
+const shared = sharedProject();
+const withSecret = (command) => command.replaceAll('<secret>', ENV_SECRET);
+
+test.each(CASES)('$id: $why', ({ command, expect: label }) => {
+  expect(verdictOf(shared.project, command).action, command).toBe(label === 'allow' ? 'pass' : 'deny');
+});
+
+test.each(EXAMPLES)('$rule: $command', ({ rule, denied, command }) => {
+  expect(ruleFor(shared.project, withSecret(command)), command).toBe(denied ? rule : 'pass');
+});
+
+test.each(GUARD_RULES)('$id has examples of both kinds', ({ id }) => {
+  expect(new Set(EXAMPLES.filter(({ rule }) => rule === id).map(({ denied }) => denied)).size).toBe(2);
+});
+
+test('what the journal keeps of each example gives the same verdict again', () => {
+  for (const { command } of [...CASES, ...EXAMPLES]) {
+    const { verdict, model, call, facts, config } = decideIn(shared.project, withSecret(command));
+    const { stored, incomplete } = forJournal(call, model);
+    const answers = JSON.parse(JSON.stringify(facts.answers()));
+    expect(incomplete ? verdict : decide(stored, replayFacts(answers), config, RULES).verdict, command).toEqual(
+      verdict,
+    );
+  }
+});

@@ -1,0 +1,219 @@
+import { readdirSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { changedIn, head, setUp, snapshots, subjects, workingFiles } from '../../support/repo.ts';
+import { githubToken } from '../../support/secrets.ts';
+
+const lines = (changes = {}) => Array.from({ length: 20 }, (_, n) => `${changes[n] ?? `line ${n}`}\n`).join('');
+const filesOf = (project, ...args) => project.json('diff', ...args).worktrees.flatMap(({ files }) => files);
+
+/** Two turns by the agent, with edits by the person between and after. */
+async function twoTurns(config) {
+  const { project, session } = setUp({ config, files: { 'f.txt': lines() } });
+  await session.turn({ 'f.txt': lines({ 0: 'agent' }), 'new.txt': 'new' });
+  project.write({ 'f.txt': lines({ 0: 'agent', 10: 'person' }), 'mine.txt': 'mine' });
+  await session.turn({ 'f.txt': lines({ 0: 'agent', 10: 'person', 19: 'agent' }) });
+  project.write({ 'later.txt': 'later' });
+  return { project, session };
+}
+
+describe.each(['branch', 'snapshot'])('in %s mode', (mode) => {
+  test("diff shows the agent's work alone; undo takes just that back and can be undone", async () => {
+    const { project, session } = await twoTurns(`commit.mode = "${mode}"`);
+    const [before, history] = [workingFiles(project), head(project)];
+    project.git('gc', '-q', '--prune=now');
+    const patch = project.belay('diff').stdout;
+    expect(patch.match(/^\+\w.*/gm)).toEqual(['+agent', '+agent', '+new']);
+
+    expect(project.belay('undo').stdout).toContain(`Undid session ${session.id.slice(0, 8)}`);
+    expect([
+      project.read('f.txt'),
+      project.has('new.txt'),
+      project.read('mine.txt'),
+      project.read('later.txt'),
+    ]).toEqual([lines({ 10: 'person' }), false, 'mine', 'later']);
+    expect(project.git('rev-list', 'HEAD')).toContain(history);
+    expect(project.belay('undo').status).toBe(0);
+    expect(workingFiles(project)).toEqual(before);
+  });
+});
+
+describe("what came from elsewhere is not the session's work", () => {
+  test.each([
+    ['a pull', 'git pull -q --ff-only', []],
+    [
+      'a commit, then a merge',
+      'echo own >own.txt; git add own.txt; git commit -qm Own; git pull -q --no-rebase --no-edit',
+      ['own.txt'],
+    ],
+    [
+      'a commit, then a rebase',
+      'echo own >own.txt; git add own.txt; git commit -qm Own; git pull -q --rebase',
+      ['own.txt'],
+    ],
+    [
+      'a branch of its own that it merges',
+      'git pull -q --ff-only; git switch -qc own; echo own >own.txt; git add own.txt; git commit -qm Own; git switch -q main; git merge -q own',
+      ['own.txt'],
+    ],
+    ['a checkout', 'git switch -q upstream', []],
+  ])('%s', async (_, command, committed) => {
+    const { project, session } = setUp();
+    project.git('switch', '-q', '-c', 'upstream');
+    project.commit('Theirs', { 'theirs.txt': 'theirs' });
+    project.git('switch', '-q', 'main');
+    project.git('branch', '-q', '-u', 'upstream');
+    project.write({ 'mine.txt': 'mine' });
+    await session.prompt();
+    project.check(project.run('sh', ['-c', command]));
+    project.write({ 'work.txt': 'work' });
+    await session.stop();
+    expect([changedIn(project), changedIn(project, 'HEAD~')]).toEqual([['work.txt'], ['mine.txt']]);
+    expect(filesOf(project)).toEqual([...committed, 'work.txt']);
+    project.check(project.belay('undo'));
+    expect(['theirs.txt', 'mine.txt', 'own.txt', 'work.txt'].filter((name) => project.has(name))).toEqual([
+      'theirs.txt',
+      'mine.txt',
+    ]);
+  });
+});
+
+test.each([
+  [
+    'a conflict',
+    (project) => project.write({ 'f.txt': lines({ 0: 'person again', 10: 'person', 19: 'agent' }) }),
+    'later edits to f.txt conflict',
+  ],
+  [
+    'another branch',
+    (project) => project.git('switch', '-q', '-c', 'other'),
+    'it worked on main, and you are on other',
+  ],
+])('undo refuses cleanly on %s', async (_, interfere, message) => {
+  const { project } = await twoTurns();
+  interfere(project);
+  const before = [workingFiles(project), project.git('for-each-ref'), project.git('status', '--porcelain')];
+  expect(project.belay('undo')).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
+  expect([workingFiles(project), project.git('for-each-ref'), project.git('status', '--porcelain')]).toEqual(before);
+});
+
+test('an unknown session or snapshot is named', () => {
+  const { project } = setUp();
+  expect([['undo'], ['diff', 'nobody'], ['restore', 'abc123']].map((args) => project.belay(...args).stderr)).toEqual([
+    'belay: No session has changed this project yet.\n',
+    'belay: There is no session nobody. See: belay report\n',
+    'belay: There is no snapshot abc123. See: belay snapshots\n',
+  ]);
+});
+
+test('restore brings back some paths or all, after a snapshot that undoes it', async () => {
+  const { box, project, session } = setUp({ config: 'commit.mode = "snapshot"' });
+  await session.turn({ 'src/a.txt': 'a1', 'b.txt': 'b1' });
+  const [{ id }] = project.json('snapshots');
+  project.write({ 'src/a.txt': 'a2', 'b.txt': 'b2', 'c.txt': 'c2', '.env': 'A=1' });
+  const before = workingFiles(project);
+
+  const undoing = box.at(project.path('src')).json('restore', id, 'a.txt').before;
+  expect([project.read('src/a.txt'), project.read('b.txt')]).toEqual(['a1', 'b2']);
+  project.belay('restore', id);
+  expect([project.read('b.txt'), project.has('c.txt'), project.has('.env')]).toEqual(['b1', false, true]);
+  project.belay('restore', undoing);
+  expect([workingFiles(project), project.git('diff', '--cached')]).toEqual([before, '']);
+  expect(project.belay('restore', id, 'typo.txt').stderr).toContain('has no typo.txt');
+});
+
+test('restore never overwrites an ignored file', async () => {
+  const { project, session } = setUp({ config: 'commit.mode = "snapshot"' });
+  await session.turn({ 'notes.txt': 'old' });
+  project.write({ '.gitignore': 'notes.txt', 'notes.txt': 'the only copy' });
+  expect(project.belay('restore', snapshots(project)[0]).stderr).toContain('would overwrite notes.txt');
+  expect(project.read('notes.txt')).toBe('the only copy');
+});
+
+test('restore never overwrites a committed file whose changes are held back', async () => {
+  const { project, session } = setUp({ config: 'commit.mode = "snapshot"', files: { 'api.ts': 'first' } });
+  await session.turn({ 'api.ts': 'second' });
+  const theOnlyCopy = `const token = '${githubToken()}';`;
+  project.write({ 'api.ts': theOnlyCopy });
+  expect(project.belay('restore', snapshots(project)[0]).stderr).toContain('would overwrite api.ts');
+  expect(project.read('api.ts')).toBe(theOnlyCopy);
+});
+
+test('squash folds the unpushed auto-commits at the tip, and nothing else', async () => {
+  const { project, session } = setUp();
+  await session.turn({ pushed: '' });
+  project.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  for (const name of ['a', 'b']) await session.turn({ [name]: name });
+  project.write({ staged: '' }).git('add', 'staged');
+  const message = 'Add $(a) and `b`';
+  expect(project.belay('squash', '-m', message).stdout).toContain('Folded 2 auto-commits');
+  expect([subjects(project), changedIn(project)]).toEqual([
+    [message, 'chore: add pushed', 'First commit'],
+    ['a', 'b'],
+  ]);
+  expect(project.git('status', '--porcelain')).toBe('A  staged');
+  expect([project.belay('squash', '-m', 'Again').status, project.belay('squash').status]).toEqual([1, 2]);
+});
+
+test('a branch that the turn makes and merges is its work', async () => {
+  const { project, session } = setUp();
+  await session.prompt();
+  project.git('switch', '-q', '-c', 'own');
+  project.commit('Own', { 'own.txt': 'own' });
+  project.git('switch', '-q', 'main');
+  project.git('merge', '-q', 'own');
+  await session.stop();
+  expect(project.json('undo').files).toEqual(['own.txt']);
+});
+
+test('squash leaves the auto-commits that another branch has too', async () => {
+  const { project, session } = setUp();
+  await session.turn({ shared: '' });
+  project.git('switch', '-q', '-c', 'feature');
+  await session.turn({ own: '' });
+  expect(project.json('squash', '-m', 'Own').folded).toBe(1);
+});
+
+test('save commits now', () => {
+  const { project } = setUp();
+  expect(project.write({ 'a.txt': 'a', '.env': 'A=1' }).belay('save').stdout).toMatch(
+    /Committed 1 file on main[^]*\.env/,
+  );
+  expect(project.belay('save').stdout).toContain('Nothing to save.');
+});
+
+test('pruning drops old and committed snapshots, keeps recent work and the newest ten, and packs', async () => {
+  const { project, session } = setUp();
+  const shoot = (name, days, tree) => {
+    const id =
+      tree ??
+      project
+        .run('git', ['mktree'], { input: `100644 blob ${project.git('rev-parse', ':README.md')}\t${name}\n` })
+        .stdout.trim();
+    const env = { GIT_COMMITTER_DATE: new Date(Date.now() - days * 86_400_000).toISOString() };
+    project.git(
+      'update-ref',
+      `refs/belay/snapshots/${name}`,
+      project.run('git', ['commit-tree', id, '-m', name], { env }).stdout.trim(),
+    );
+  };
+  shoot('1-old', 31);
+  shoot('2-committed', 2, 'HEAD^{tree}');
+  shoot('3-only-copy', 29);
+  for (let n = 0; n < 10; n++) shoot(`4-newest-${n}`, 60);
+  for (const name of ['x', 'y']) {
+    project.commit(name, { [name]: name });
+    project.git('repack', '-q');
+  }
+  project.git('config', 'gc.autoPackLimit', '1');
+  project.git('config', 'gc.autoDetach', 'false');
+  const packs = () => readdirSync(project.path('.git/objects/pack')).join();
+  const before = packs();
+  await session.start();
+  await expect.poll(packs, { timeout: 20_000 }).not.toBe(before);
+  expect(
+    project
+      .json('snapshots')
+      .map(({ subject }) => subject)
+      .slice(9),
+  ).toEqual(['4-newest-0', '3-only-copy']);
+});

@@ -1,0 +1,195 @@
+import { readFileSync, statSync, utimesSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { readVerdicts } from '../../../lib/core/verdict/record.ts';
+import { replayGate } from '../../../lib/features/verify/replay.ts';
+import { BOTH_WAYS, sandbox } from '../../support/sandbox.ts';
+
+/** Prints the file `state`, and passes if it says "ok". Each run is counted outside the project. */
+const CHECK = '#!/bin/sh\nprintf x >>"$HOME/runs"\ncat state\ngrep -qx ok state\n';
+const FAILING = { state: '--- FAIL: TestTotal (0.01s)\n    got 35, want 25\n' };
+const PASSING = { state: 'ok\n' };
+const AGAIN = { stop_hook_active: true };
+const SUBAGENT = { background_tasks: [{ type: 'subagent', status: 'running' }] };
+
+function checked({ warm = false, verify = 'run = ["./check"]', env } = {}) {
+  const box = sandbox({ warm }).write({ runs: '' });
+  const project = box.project('shop', { files: { check: CHECK, state: 'new\n' }, config: `[verify]\n${verify}` });
+  return {
+    box,
+    project,
+    session: project.session({ env }),
+    runs: () => box.read('runs').length,
+    trailer: () => project.git('log', '-1', '--format=%(trailers:key=Belay-Verified,valueonly)'),
+  };
+}
+
+describe.each(BOTH_WAYS)('$way', ({ warm }) => {
+  test('failing work is saved and sent back, and the fix ends in a verified commit', async () => {
+    const { project, session, trailer } = checked({ warm });
+    const { block } = await session.turn(FAILING);
+    expect(block).toContain('`./check` failed with exit code 1:\n--- FAIL: TestTotal');
+    expect(readFileSync(/Full log: (.+)/.exec(block)[1], 'utf8')).toBe(FAILING.state);
+    expect(trailer()).toBe('failed');
+
+    project.write(PASSING);
+    expect((await session.stop(AGAIN)).stdout).toBe('');
+    expect(trailer()).toBe('passed');
+  });
+
+  test('it lets go after three blocks, and after that blocks only for a new failure', async () => {
+    const { box, session, runs } = checked({ warm });
+    expect((await session.turn(FAILING)).block).toContain('1 of 3');
+    expect((await session.stop(AGAIN)).block).toContain('2 of 3');
+    expect((await session.stop(AGAIN)).block).toContain('3 of 3');
+    expect(await session.stop(AGAIN)).toMatchObject({
+      block: undefined,
+      person: expect.stringContaining('still fail'),
+    });
+
+    const reminder = { block: undefined, person: expect.stringMatching(/as they did before.*TestTotal/) };
+    expect(await session.turn({})).toMatchObject(reminder);
+    expect(runs()).toBe(4);
+    expect(await session.turn({ state: FAILING.state.replace('0.01', '0.32') })).toMatchObject(reminder);
+    expect((await session.turn({ state: `${FAILING.state}--- FAIL: TestTax\n` })).block).toContain('1 of 3');
+
+    const replayed = [...readVerdicts(box.places)].map((record) => replayGate(record));
+    expect(replayed.map(({ after }) => after)).toEqual(
+      ['block', 'block', 'block', 'let go', 'remind', 'remind', 'block'].map((action) => `${action} (failed)`),
+    );
+    expect(replayed.filter(({ before, after }) => before !== after)).toEqual([]);
+  });
+
+  test('nothing runs without a change, for a question, or while subagents work', async () => {
+    const { session, runs, trailer } = checked({ warm });
+    await session.turn({});
+    await session.turn(FAILING, { last_assistant_message: 'Before or after tax?' });
+    expect(trailer()).toBe('not run');
+    await session.turn({}, SUBAGENT);
+    expect(runs()).toBe(0);
+    expect((await session.turn({})).block).toContain('TestTotal');
+  });
+
+  test('a pass holds for that content and those commands, whatever the times of the files', async () => {
+    const { project, session, runs } = checked({ warm });
+    await session.turn(PASSING);
+    utimesSync(project.path('state'), 1, 1);
+    await session.turn({});
+    expect(runs()).toBe(1);
+
+    await session.prompt();
+    utimesSync(project.write({ state: 'no\n' }).path('state'), 1, 1);
+    project.git('add', 'state');
+    expect((await session.stop()).block).toContain('failed');
+    expect((await session.turn(PASSING)).block).toBeUndefined();
+    expect(runs()).toBe(2);
+
+    project.write({ '.git/info/exclude': '*.local.toml', '.claude/belay.local.toml': 'verify.run = ["false"]' });
+    project.belay('trust');
+    expect((await session.turn({})).block).toContain('`false` failed with exit code 1 and printed nothing.');
+  });
+});
+
+test('an unattended question is checked', async () => {
+  const { session } = checked({ env: { CLAUDE_CODE_SESSION_ATTENDED: '0' } });
+  expect((await session.turn(FAILING, { last_assistant_message: 'Before or after tax?' })).block).toBeDefined();
+});
+
+test('a new turn has three blocks again, but waiting for subagents does not renew them', async () => {
+  const { session } = checked();
+  await session.turn(FAILING);
+  expect((await session.turn({})).block).toContain('1 of 3');
+  await session.stop({ ...AGAIN, ...SUBAGENT });
+  expect((await session.turn({})).block).toContain('2 of 3');
+});
+
+test('belay verify earns the mark, and a failure of the same content takes it back', async () => {
+  const { box, project, session, runs, trailer } = checked({ verify: 'run = ["./check", "test ! -e ../outage"]' });
+  await session.prompt();
+  expect(project.belay('verify')).toMatchObject({ status: 1, stdout: expect.stringContaining('`./check` failed') });
+  expect(project.write(PASSING).belay('verify')).toMatchObject({ status: 0, stdout: '2 checks passed.\n' });
+  await session.stop();
+  expect([runs(), trailer()]).toEqual([2, 'passed']);
+
+  box.write({ outage: '' });
+  expect(project.json('verify').result).toBe('failed');
+  expect((await session.turn({})).block).toContain('outage');
+});
+
+test('belay verify says how to set checks up when there are none', () => {
+  const result = sandbox().project().belay('verify');
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('under [verify]') });
+});
+
+test('belay verify works outside a repository', () => {
+  const box = sandbox();
+  const folder = box.at(box.path('plain')).configure('[verify]\nrun = ["true"]');
+  expect(folder.belay('verify')).toMatchObject({ status: 0, stdout: '1 check passed.\n' });
+});
+
+test('a result is journaled even when there is nothing new to save', async () => {
+  const { box, session } = checked({ verify: 'run = ["test -e ../service"]' });
+  await session.turn(PASSING);
+  await session.stop(AGAIN);
+  box.write({ service: '' });
+  await session.stop(AGAIN);
+  expect(box.notes('verified').map(({ result }) => result)).toEqual(['failed', 'failed', 'passed']);
+});
+
+test('a snapshot that the configuration asks for needs no attention', async () => {
+  const { box, session } = checked({ verify: '[commit]\nmode = "snapshot"' });
+  await session.turn(PASSING);
+  expect(box.json('report').sessions).toMatchObject([{ snapshot: { files: 1 }, attention: [] }]);
+});
+
+test('content that changed while the checks ran earns no mark', async () => {
+  const { session, runs } = checked({ verify: 'run = ["./check && echo run >>history"]' });
+  await session.turn({ ...PASSING, history: '' });
+  await session.turn({ history: '' });
+  expect(runs()).toBe(2);
+});
+
+test('a check that hangs is ended, and the work is saved as timed out', async () => {
+  const { session, trailer } = checked({ verify: 'run = ["sleep 600 & wait"]\ntimeout_seconds = 0.2' });
+  expect((await session.turn(PASSING)).block).toContain('timed out');
+  expect(trailer()).toBe('timed out');
+});
+
+test('work that a check destroys is in a snapshot', async () => {
+  const { project, session } = checked({ verify: 'run = ["rm draft.txt"]' });
+  await session.turn({ 'draft.txt': 'the only copy\n' });
+  expect(project.git('log', '--all', '-p')).toContain('+the only copy');
+});
+
+test('a pass with a file held back is partial', async () => {
+  const { session, trailer } = checked();
+  await session.turn({ ...PASSING, '.env': 'PORT=1\n' });
+  expect(trailer()).toBe('partial');
+});
+
+test('a flood of output and lint findings still makes a short message and a bounded log', async () => {
+  const { box, session } = checked({
+    verify: `run = ["yes 'a test passed' | head -c 20000000; echo; ./check"]
+      [[format.tools]]
+      paths = ["*.txt"]
+      run = ["sh", "-c", "seq -f 'a.txt:%g:1: unused import' 500; exit 1"]`,
+  });
+  const { block } = await session.turn({ state: FAILING.state.repeat(100), 'a.txt': 'text\n' });
+  expect(block).toMatch(/TestTotal[^]*Full log[^]*Lint findings:[^]*unused import/);
+  expect(block.length).toBeLessThan(2000);
+  expect(statSync(/Full log: (.+)/.exec(block)[1]).size).toBeLessThan(9_000_000);
+  expect(box.notes('blocked')).toHaveLength(1);
+});
+
+test('lint findings block even with no commands', async () => {
+  const verify = `[[format.tools]]\npaths = ["*.txt"]\nrun = ["sh", "-c", "echo 'a.txt:1:1: unused import'; exit 1"]`;
+  expect((await checked({ verify }).session.turn({ 'a.txt': 'text\n' })).block).toContain('unused import');
+});
+
+test('a verdict cannot be replayed for commands that were never run', async () => {
+  const { box, session } = checked();
+  await session.turn(FAILING);
+  const [record] = readVerdicts(box.places);
+  const withCommands = (run) => replayGate(record, { ...record.config, verify: { run } });
+  expect(withCommands([])).toMatchObject({ before: 'block (failed)', after: 'pass (not run)' });
+  expect(() => withCommands(['make'])).toThrow('"failure of make" was not recorded');
+});
