@@ -1,4 +1,6 @@
 import { loadPersonal } from '../lib/core/config/personal.ts';
+import type { HookContext } from '../lib/core/hook/context.ts';
+import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
 import { startingFolder } from '../lib/core/host/client.ts';
 import { isEventName, isGuardEvent, type EventName, type Events } from '../lib/core/host/events.ts';
 import { parsePayload } from '../lib/core/host/payload.ts';
@@ -7,13 +9,12 @@ import { writeEntry } from '../lib/core/journal/journal.ts';
 import { refreshLauncherTable } from '../lib/core/project/launcher-table.ts';
 import { findProject, looseProject, type Project } from '../lib/core/project/project.ts';
 import { openWorkspace } from '../lib/core/project/workspace.ts';
-import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
-import { Session, type Hook } from '../lib/core/session/session.ts';
+import { Session } from '../lib/core/session/session.ts';
 import { messageOf } from '../lib/core/system/errors.ts';
 import type { System } from '../lib/core/system/system.ts';
 import { configurationNews } from './configuration-news.ts';
 
-type Handler<Name extends EventName> = (event: Events[Name], hook: Hook) => Outcome | Promise<Outcome>;
+type Handler<Name extends EventName> = (event: Events[Name], hook: HookContext) => Outcome | Promise<Outcome>;
 
 /** Loaded on demand, so that a one-shot guard does not pay for git's libraries. */
 export const HANDLERS: { [Name in EventName]: () => Promise<{ default: Handler<Name> }> } = {
@@ -71,7 +72,7 @@ async function handle<Name extends EventName>(
       });
     });
   const putOff: (() => Promise<unknown>)[] = [];
-  const hook: Hook = {
+  const hook: HookContext = {
     ...openWorkspace(system, project),
     session: new Session(system.places, event.session),
     later: (step, work) =>

@@ -1,10 +1,10 @@
-import { checkAfterTool } from '../lib/features/research/after-tool.ts';
-import type { Events } from '../lib/core/host/events.ts';
+import type { HookContext } from '../lib/core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
-import type { Hook } from '../lib/core/session/session.ts';
+import type { Events } from '../lib/core/host/events.ts';
+import { checkAfterTool } from '../lib/features/research/after-tool.ts';
 import { noteWritten } from '../lib/features/save/turn/activity.ts';
 
-export default async function onPostToolUse(event: Events['PostToolUse'], hook: Hook): Promise<Outcome> {
+export default async function onPostToolUse(event: Events['PostToolUse'], hook: HookContext): Promise<Outcome> {
   const { call, failed } = event;
   const wrote = 'path' in call && !failed;
   if (wrote) noteWritten(hook.session, call.path, hook.now());

@@ -1,24 +1,24 @@
 import { dirname } from 'node:path';
-import { guard } from '../lib/features/guard/guard.ts';
+import type { HookContext } from '../lib/core/hook/context.ts';
+import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
 import type { Events } from '../lib/core/host/events.ts';
 import { findProject } from '../lib/core/project/project.ts';
 import { openWorkspace } from '../lib/core/project/workspace.ts';
-import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
-import type { Hook } from '../lib/core/session/session.ts';
+import { guard } from '../lib/features/guard/guard.ts';
 import { noteEntered, turnRecorded, worktreesOfTurn } from '../lib/features/save/turn/activity.ts';
 import { RULES } from './rules.ts';
 
 /** More folders than this in one call lie in the same few worktrees. */
 const MOST_FOLDERS = 20;
 
-export default async function onPreToolUse(event: Events['PreToolUse'], hook: Hook): Promise<Outcome> {
+export default async function onPreToolUse(event: Events['PreToolUse'], hook: HookContext): Promise<Outcome> {
   const { outcome, changing } = await guard(event, hook, RULES);
   if (outcome.block) return outcome;
   return combine(outcome, await attempt('turn', () => recordBeginnings(hook, changing)));
 }
 
 /** The prompt recorded only the worktree it was given in. Any other is recorded before the agent first changes it. */
-async function recordBeginnings(hook: Hook, paths: string[]): Promise<void> {
+async function recordBeginnings(hook: HookContext, paths: string[]): Promise<void> {
   await turnRecorded(hook.session);
   const known = worktreesOfTurn(hook.session);
   if (known.length === 0) return;

@@ -1,14 +1,14 @@
-import { cleanUp } from '../lib/features/cleanup/cleanup.ts';
+import type { HookContext } from '../lib/core/hook/context.ts';
+import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
 import type { Events } from '../lib/core/host/events.ts';
+import { lifeOf, updateLife } from '../lib/core/session/life.ts';
+import { recordUsage } from '../lib/core/session/usage.ts';
+import { cleanUp } from '../lib/features/cleanup/cleanup.ts';
 import { notify } from '../lib/features/notify/notify.ts';
 import { forgetTurns, isMidTurn, saveBetweenTurns, saveCutShort } from '../lib/features/save/endings.ts';
-import { lifeOf, updateLife } from '../lib/core/session/life.ts';
-import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
-import type { Hook } from '../lib/core/session/session.ts';
 import { turnRecorded } from '../lib/features/save/turn/activity.ts';
-import { recordUsage } from '../lib/features/telemetry/usage.ts';
 
-export default async function onSessionEnd(event: Events['SessionEnd'], hook: Hook): Promise<Outcome> {
+export default async function onSessionEnd(event: Events['SessionEnd'], hook: HookContext): Promise<Outcome> {
   await turnRecorded(hook.session);
   const midTurn = isMidTurn(hook);
   const ending =
@@ -25,7 +25,7 @@ export default async function onSessionEnd(event: Events['SessionEnd'], hook: Ho
   return combine(
     { notes: [{ kind: 'ended', abnormal: ending !== undefined, detail: ending ?? 'ended normally' }] },
     saving,
-    await attempt('usage', () => recordUsage(hook, event.transcript)),
+    await attempt('usage', () => recordUsage(hook.session, event.transcript)),
     await attempt('cleanup', () => cleanUp(hook)),
     ending ? await attempt('notify', () => notify(hook, { kind: 'failed', detail: ending })) : {},
   );

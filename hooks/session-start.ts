@@ -1,17 +1,17 @@
+import type { HookContext } from '../lib/core/hook/context.ts';
+import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
+import type { Events } from '../lib/core/host/events.ts';
+import { recentFaults } from '../lib/core/session/faults.ts';
+import { beginLife } from '../lib/core/session/life.ts';
+import { endOrphans } from '../lib/core/system/children.ts';
 import { prepareScratch, sweep } from '../lib/features/cleanup/cleanup.ts';
 import { brief } from '../lib/features/context/brief.ts';
-import type { Events } from '../lib/core/host/events.ts';
 import { notify } from '../lib/features/notify/notify.ts';
 import { forgetReminders } from '../lib/features/remind/remind.ts';
 import { recoverAtStart } from '../lib/features/save/at-start.ts';
 import { prune } from '../lib/features/save/worktree/prune.ts';
-import { recentFaults } from '../lib/core/session/faults.ts';
-import { beginLife } from '../lib/core/session/life.ts';
-import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
-import type { Hook } from '../lib/core/session/session.ts';
-import { endOrphans } from '../lib/core/system/children.ts';
 
-export default async function onSessionStart(event: Events['SessionStart'], hook: Hook): Promise<Outcome> {
+export default async function onSessionStart(event: Events['SessionStart'], hook: HookContext): Promise<Outcome> {
   if (event.source === 'compact') {
     forgetReminders(hook.session);
     return brief(hook, event.cwd);

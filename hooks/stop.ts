@@ -1,22 +1,22 @@
-import { formatChanged, type Tidied } from '../lib/features/format/at-stop.ts';
+import type { HookContext } from '../lib/core/hook/context.ts';
+import { attempt, combine, fault, type Outcome } from '../lib/core/hook/outcome.ts';
 import type { Events } from '../lib/core/host/events.ts';
+import { recordUsage } from '../lib/core/session/usage.ts';
+import { formatChanged, type Tidied } from '../lib/features/format/at-stop.ts';
 import { notify, type Alert } from '../lib/features/notify/notify.ts';
 import { checkAtStop } from '../lib/features/research/at-stop.ts';
-import { saveOthers } from '../lib/features/save/other-worktrees.ts';
 import type { Occasion } from '../lib/features/save/commit/commit-or-snapshot.ts';
+import { saveOthers } from '../lib/features/save/other-worktrees.ts';
 import { openTurnWork, type TurnWork } from '../lib/features/save/turn-work.ts';
-import { readTurn, reopenTurn } from '../lib/features/save/turn/turns.ts';
-import { attempt, combine, fault, type Outcome } from '../lib/core/hook/outcome.ts';
-import type { Hook } from '../lib/core/session/session.ts';
 import { turnRecorded } from '../lib/features/save/turn/activity.ts';
-import { recordUsage } from '../lib/features/telemetry/usage.ts';
+import { readTurn, reopenTurn } from '../lib/features/save/turn/turns.ts';
 import { runGate, type Gated } from '../lib/features/verify/gate.ts';
 import { isHandover } from '../lib/features/verify/handover.ts';
 
 /** Format and lint, verify, save, notify. The work is saved whatever the steps before say, and however they fail. */
-export default async function onStop(event: Events['Stop'], hook: Hook): Promise<Outcome> {
+export default async function onStop(event: Events['Stop'], hook: HookContext): Promise<Outcome> {
   await turnRecorded(hook.session);
-  hook.later('usage', (later) => recordUsage(later, event.transcript));
+  hook.later('usage', ({ session }) => recordUsage(session, event.transcript));
   const handingOver = isHandover(event, hook.env);
   const since = readTurn(hook, hook.session.id)?.started ?? 0;
   const occasion: Occasion = {
@@ -42,7 +42,7 @@ export default async function onStop(event: Events['Stop'], hook: Hook): Promise
   return combine(outcome, alert ? await attempt('notify', () => notify(hook, alert)) : {});
 }
 
-async function tidy(event: Events['Stop'], hook: Hook, work: TurnWork, handingOver: boolean): Promise<Tidied> {
+async function tidy(event: Events['Stop'], hook: HookContext, work: TurnWork, handingOver: boolean): Promise<Tidied> {
   try {
     // A formatter must not rewrite a file under a subagent that is editing it.
     const tidied = await formatChanged(hook, event.subagentsWorking ? [] : await work.ownFiles(), handingOver);
@@ -54,7 +54,7 @@ async function tidy(event: Events['Stop'], hook: Hook, work: TurnWork, handingOv
   }
 }
 
-async function verify(event: Events['Stop'], hook: Hook, work: TurnWork, lintFindings?: string): Promise<Gated> {
+async function verify(event: Events['Stop'], hook: HookContext, work: TurnWork, lintFindings?: string): Promise<Gated> {
   try {
     return await runGate(event, hook, { ...work, sessionChanged: await work.sessionChanged(), lintFindings });
   } catch (error) {

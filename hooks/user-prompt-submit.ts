@@ -1,11 +1,14 @@
-import type { Events } from '../lib/core/host/events.ts';
-import { remind } from '../lib/features/remind/remind.ts';
-import { updateLife, lifeOf } from '../lib/core/session/life.ts';
+import type { HookContext } from '../lib/core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
-import type { Hook } from '../lib/core/session/session.ts';
+import type { Events } from '../lib/core/host/events.ts';
+import { lifeOf, updateLife } from '../lib/core/session/life.ts';
+import { remind } from '../lib/features/remind/remind.ts';
 import { announceRecording, noteEntered } from '../lib/features/save/turn/activity.ts';
 
-export default async function onUserPromptSubmit(event: Events['UserPromptSubmit'], hook: Hook): Promise<Outcome> {
+export default async function onUserPromptSubmit(
+  event: Events['UserPromptSubmit'],
+  hook: HookContext,
+): Promise<Outcome> {
   return combine(
     await attempt('reminders', () => remind(event, hook)),
     await attempt('turn', () => recordTreeLater(hook)),
@@ -13,7 +16,7 @@ export default async function onUserPromptSubmit(event: Events['UserPromptSubmit
 }
 
 /** The prompt does not wait for git; the turn's first tool call does. */
-function recordTreeLater({ session, project, now, later }: Hook): void {
+function recordTreeLater({ session, project, now, later }: HookContext): void {
   const begun = now();
   const done = announceRecording(session);
   later('turn', async (hook) => {

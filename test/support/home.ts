@@ -5,8 +5,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync,
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { readJournal } from '../../lib/core/journal/journal.ts';
-import { signalGroup } from '../../lib/core/system/owner.ts';
 import { findOnPath } from '../../lib/core/system/paths.ts';
+import { signalGroup } from '../../lib/core/system/process-id.ts';
 import { createSystem } from '../../lib/core/system/system.ts';
 import { waitUntil } from '../../lib/core/system/waiting.ts';
 import { Session } from './session.ts';

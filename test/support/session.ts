@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readStored } from '../../lib/core/state/store.ts';
+import { readStored } from '../../lib/core/system/files.ts';
 import { waitUntil } from '../../lib/core/system/waiting.ts';
 
 const RECORDED = {

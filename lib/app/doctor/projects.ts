@@ -1,13 +1,9 @@
-import { join } from 'node:path';
-import { missingTools } from '../../features/format/missing.ts';
 import { repoAt } from '../../core/git/locate.ts';
+import { projectSettings } from '../../core/host/places.ts';
 import { readJournal } from '../../core/journal/journal.ts';
 import { findProject } from '../../core/project/project.ts';
 import { allProjects } from '../../core/project/registry.ts';
 import { awaitingTrust, mistakeIn, openWorkspace, type Workspace } from '../../core/project/workspace.ts';
-import { alarmOf, worktreesSaved } from '../../features/save/health.ts';
-import { stuckLocks } from '../../features/save/locks/stuck-locks.ts';
-import { whyUnsavable } from '../../features/save/worktree/worktree.ts';
 import { describeFaults } from '../../core/session/faults.ts';
 import { messageOf } from '../../core/system/errors.ts';
 import { statOf } from '../../core/system/files.ts';
@@ -16,6 +12,10 @@ import { run } from '../../core/system/run.ts';
 import type { System } from '../../core/system/system.ts';
 import { joinLines, shellWord } from '../../core/text/shape.ts';
 import { count, DAY, durationOf } from '../../core/text/units.ts';
+import { missingTools } from '../../features/format/choose.ts';
+import { alarmOf, worktreesSaved } from '../../features/save/health.ts';
+import { stuckLocks } from '../../features/save/locks/foreign-locks.ts';
+import { whyUnsavable } from '../../features/save/worktree/worktree.ts';
 import { fail, warn, withAllClear, type Finding } from './finding.ts';
 import { checkSettingsFile } from './setup.ts';
 
@@ -45,9 +45,7 @@ async function checkProject(workspace: Workspace, name: string): Promise<Finding
   if (!statOf(project.dir)) return [warn(`${name} is opted in but is not on this machine.`)];
   const unsavable = config.commit.mode !== 'off' && whyUnsavable(workspace);
   const findings = [
-    ...['settings.json', 'settings.local.json'].flatMap((file) =>
-      checkSettingsFile(join(project.dir, '.claude', file), places),
-    ),
+    ...projectSettings(project.dir).flatMap((file) => checkSettingsFile(file, places)),
     ...awaitingTrust(places, project).map((file) =>
       fail(
         joinLines([`${withTilde(project.dir, places)}/${file} awaits trust.`, mistakeIn(project, file)], ' '),

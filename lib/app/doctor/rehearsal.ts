@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Git } from '../../core/git/git.ts';
 import type { EventName } from '../../core/host/events.ts';
+import { withClientFolder } from '../../core/host/places.ts';
 import { samplePayload } from '../../core/host/sample-payloads.ts';
 import { commandFor } from '../../core/host/settings.ts';
 import { readJournal } from '../../core/journal/journal.ts';
@@ -65,20 +66,20 @@ export async function rehearse(system: System): Promise<Finding[]> {
 
 /** Nothing of the person's configuration applies, so no alert is sent and none of their commands runs. */
 async function setStage(system: System, stage: string, project: string): Promise<Env> {
-  mkdirSync(join(stage, 'claude', 'hooks'), { recursive: true });
+  mkdirSync(join(stage, 'client', 'hooks'), { recursive: true });
   mkdirSync(project);
-  symlinkSync(system.places.program, join(stage, 'claude', 'hooks', 'belay'));
+  symlinkSync(system.places.program, join(stage, 'client', 'hooks', 'belay'));
   const config = [
     `projects = [${JSON.stringify(project)}]`,
     `remind = [{ words = ["${MARK}"], text = "${MARK}" }]`,
     'notify.desktop = false',
   ];
-  writeFileSync(join(stage, 'claude', 'belay.toml'), config.join('\n'));
+  writeFileSync(join(stage, 'client', 'belay.toml'), config.join('\n'));
   writeFileSync(join(stage, 'gitconfig'), '[user]\nname = belay\nemail = belay@localhost\n');
   writeFileSync(join(project, 'SESSION-STATE.md'), MARK);
+  const inherited = Object.entries(system.env).filter(([name]) => !/^(BELAY|GIT_CONFIG)/.test(name));
   const env = {
-    ...Object.fromEntries(Object.entries(system.env).filter(([name]) => !/^(CLAUDE|BELAY|GIT_CONFIG)/.test(name))),
-    CLAUDE_CONFIG_DIR: join(stage, 'claude'),
+    ...withClientFolder(Object.fromEntries(inherited), join(stage, 'client')),
     XDG_STATE_HOME: join(stage, 'state'),
     GIT_CONFIG_GLOBAL: join(stage, 'gitconfig'),
     GIT_CONFIG_NOSYSTEM: '1',

@@ -2,13 +2,13 @@ import { loadPersonal } from '../../core/config/personal.ts';
 import { isEventName, REGISTRATIONS } from '../../core/host/events.ts';
 import { offSwitch, voidingFaults } from '../../core/host/settings-faults.ts';
 import { groupFor, handlersOf, readSettings } from '../../core/host/settings.ts';
-import { isInstalled } from '../install/program-files.ts';
-import { rivalHooks } from '../install/rivals.ts';
 import { messageOf } from '../../core/system/errors.ts';
 import { findOnPath, withTilde } from '../../core/system/paths.ts';
 import { run } from '../../core/system/run.ts';
 import type { Places, System } from '../../core/system/system.ts';
 import { listSome } from '../../core/text/shape.ts';
+import { isInstalled } from '../install/program-files.ts';
+import { rivalHooks } from '../install/rivals.ts';
 import { fail, warn, withAllClear, type Finding } from './finding.ts';
 
 const REINSTALL = 'Run: belay install';

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { repoAt } from '../../core/git/locate.ts';
-import { readStored } from '../../core/state/store.ts';
+import { readStored } from '../../core/system/files.ts';
 
 export const LOCAL_CONFIG = '.claude/belay.local.toml';
 

@@ -4,18 +4,18 @@ import { listFolder, lstatOf, statOf } from '../../core/system/files.ts';
 import { withTilde } from '../../core/system/paths.ts';
 import { programFile } from '../../core/system/program.ts';
 import type { Places, System } from '../../core/system/system.ts';
-import type { Change } from './change.ts';
+import type { InstallStep } from './step.ts';
 
-export function linkCommand({ places, env }: System): { changes: Change[]; warnings: string[] } {
+export function linkCommand({ places, env }: System): { steps: InstallStep[]; warnings: string[] } {
   const link = places.commandLink;
   const folder = dirname(link);
   const onPath = env.PATH?.split(delimiter).some((entry) => resolve(entry) === folder);
   const warnings = onPath ? [] : [`Add ${withTilde(folder, places)} to your PATH to run belay by name.`];
-  if (isOurLink(places)) return { changes: [], warnings };
+  if (isOurLink(places)) return { steps: [], warnings };
   if (statOf(link)) {
     const command = withTilde(commandOf(places), places);
     return {
-      changes: [],
+      steps: [],
       warnings: [`${withTilde(link, places)} exists and was left alone. This copy's command is ${command}.`],
     };
   }
@@ -24,17 +24,17 @@ export function linkCommand({ places, env }: System): { changes: Change[]; warni
     rmSync(link, { force: true });
     symlinkSync(commandOf(places), link);
   };
-  return { changes: [{ what: 'link', path: link, make }], warnings };
+  return { steps: [{ what: 'link', path: link, make }], warnings };
 }
 
-export function unlinkCommand(places: Places): Change[] {
+export function unlinkCommand(places: Places): InstallStep[] {
   const path = places.commandLink;
   return isOurLink(places) ? [{ what: 'remove', path, make: () => rmSync(path) }] : [];
 }
 
 /** Starter context files. One that exists is the user's and is never overwritten. */
-export function installStarters(places: Places): Change[] {
-  const folder = join(places.claude, 'contexts');
+export function installStarters(places: Places): InstallStep[] {
+  const folder = join(places.client, 'contexts');
   const missing = listFolder(programFile('contexts')).filter((name) => !lstatOf(join(folder, name)));
   const make = () => {
     mkdirSync(folder, { recursive: true });

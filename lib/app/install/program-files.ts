@@ -5,14 +5,14 @@ import { Problem } from '../../core/system/errors.ts';
 import { isFile, listFolder, lstatOf } from '../../core/system/files.ts';
 import { programFile } from '../../core/system/program.ts';
 import type { Places } from '../../core/system/system.ts';
-import type { Change } from './change.ts';
+import type { InstallStep } from './step.ts';
 
 /** What each installed copy makes for itself. */
 const LOCAL = /^(cache(\/|$)|node-path$|\.gitignore$)/;
 const ENTRY = 'launch.sh';
 
 /** Each file is swapped atomically and the entry comes last, so a running session always finds a whole program. */
-export function installProgram({ program }: Places): Change[] {
+export function installProgram({ program }: Places): InstallStep[] {
   refuseStrangers(program);
   const wanted = new Map<string, Buffer>([
     ['.gitignore', Buffer.from('*\n')],
@@ -39,7 +39,7 @@ export function installProgram({ program }: Places): Change[] {
   return [{ what: isInstalled(program) ? 'upgrade' : 'install', path: program, make }];
 }
 
-export function removeProgram({ program }: Places): Change[] {
+export function removeProgram({ program }: Places): InstallStep[] {
   if (!lstatOf(program)) return [];
   refuseStrangers(program);
   const make = () => {

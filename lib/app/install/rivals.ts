@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { PROJECT_VARIABLE } from '../../core/host/places.ts';
 import { handlersOf, isOurHandler, readSettings } from '../../core/host/settings.ts';
 import { readText } from '../../core/system/files.ts';
 import { expandPath, withTilde } from '../../core/system/paths.ts';
@@ -37,7 +38,7 @@ function scriptsOf(command: string, projectFolder: string, places: Places): stri
   const words = command
     .replace(/["']/g, '')
     .replace(/\$\{?HOME\}?/g, '~')
-    .replace(/\$\{?CLAUDE_PROJECT_DIR\}?/g, '.')
+    .replace(PROJECT_VARIABLE, '.')
     .split(/[\s;&|]+/);
   return words
     .filter((word) => word.includes('/'))

@@ -4,17 +4,17 @@ import writeFileAtomic from 'write-file-atomic';
 import { parseSettings } from '../../core/host/settings.ts';
 import { messageOf, Problem } from '../../core/system/errors.ts';
 import { lstatOf, readTextAsSaved } from '../../core/system/files.ts';
-import { readRecord, writeRecord } from '../../core/state/store.ts';
+import { readRecord, writeRecord } from '../../core/system/private-files.ts';
 import type { Places } from '../../core/system/system.ts';
-import type { Change } from './change.ts';
 import { withOurEntries, withoutOurEntries } from './settings-edit.ts';
+import type { InstallStep } from './step.ts';
 
 /** The file before belay was first registered in it. Null when there was none. */
 interface Original {
   text: string | null;
 }
 
-export function planRegistration(places: Places): Change[] {
+export function planRegistration(places: Places): InstallStep[] {
   const before = readChecked(places);
   const after = withOurEntries(before ?? '');
   if (after === before) return [];
@@ -26,7 +26,7 @@ export function planRegistration(places: Places): Change[] {
   return [...backup(places, before), { what: 'register hooks in', path: places.settings, make }];
 }
 
-export function planRemoval(places: Places): Change[] {
+export function planRemoval(places: Places): InstallStep[] {
   const before = readChecked(places);
   if (before === undefined || withoutOurEntries(before) === before) return [];
   // If nothing else has changed since, the original comes back byte for byte.
@@ -49,7 +49,7 @@ function readChecked({ settings }: Places): string | undefined {
   }
 }
 
-function backup({ settings }: Places, text: string | undefined): Change[] {
+function backup({ settings }: Places, text: string | undefined): InstallStep[] {
   if (text === undefined) return [];
   for (let number = 1; ; number++) {
     const path = `${settings}.belay-backup${number > 1 ? `-${number}` : ''}`;

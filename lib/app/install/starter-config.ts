@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { Git } from '../../core/git/git.ts';
 import { repoAt } from '../../core/git/locate.ts';
-import { detectPipeline } from '../../features/research/detect.ts';
 import { isFile, readText } from '../../core/system/files.ts';
 import type { System } from '../../core/system/system.ts';
 import { joinLines } from '../../core/text/shape.ts';
+import { detectPipeline } from '../../features/research/detect.ts';
 
 /** The first whose file exists, and holds the sign, gives the suggested check. */
 const CHECKS: { file: string; sign?: RegExp; command: string }[] = [

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { PAYLOAD_LIMIT } from '../../core/host/payload.ts';
 import { forLauncher, type Reply } from '../../core/host/reply.ts';
 import { hasCode, unless } from '../../core/system/errors.ts';
-import { makePrivateFolder } from '../../core/state/store.ts';
+import { makePrivateFolder } from '../../core/system/private-files.ts';
 import type { Env } from '../../core/system/system.ts';
 
 const SLOTS = ['0', '1', '2', '3', '4', '5', '6', '7'];

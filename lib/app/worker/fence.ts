@@ -1,14 +1,14 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { endOrphans } from '../../core/system/children.ts';
-import { isAlive, pidOf, signalGroup, type Owner } from '../../core/system/owner.ts';
-import { readStored } from '../../core/state/store.ts';
+import { readStored } from '../../core/system/files.ts';
+import { isAlive, pidOf, signalGroup, type ProcessId } from '../../core/system/process-id.ts';
 import type { System } from '../../core/system/system.ts';
 import { waitUntil } from '../../core/system/waiting.ts';
 import { workerFolder } from './supervise.ts';
 
 /** Ends a worker that stopped answering, so that it cannot wake up and act on an event that is answered without it. */
-export async function fenceOff(system: System, worker: Owner): Promise<void> {
+export async function fenceOff(system: System, worker: ProcessId): Promise<void> {
   const ready = join(workerFolder(system), 'ready');
   if (readStored(ready)?.trim() === worker) rmSync(ready, { force: true });
   if (isAlive(worker)) signalGroup(pidOf(worker), 'SIGKILL');

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { loadPersonal } from '../../core/config/personal.ts';
 import { clientSessionKey, isClientSession } from '../../core/host/client.ts';
 import { writeEntry } from '../../core/journal/journal.ts';
-import { listFolder } from '../../core/system/files.ts';
-import { isAlive, ownerOf, thisProcess, type Owner } from '../../core/system/owner.ts';
+import { listFolder, readStored } from '../../core/system/files.ts';
+import { claimFile, replaceFile } from '../../core/system/private-files.ts';
+import { isAlive, processIdOf, thisProcess, type ProcessId } from '../../core/system/process-id.ts';
 import { programFile } from '../../core/system/program.ts';
-import { claimFile, readStored, replaceFile } from '../../core/state/store.ts';
 import type { Places, System } from '../../core/system/system.ts';
 
 /** A worker that exits in good order removes its folder, and with it this count. */
@@ -39,10 +39,10 @@ export function ensureWorker(system: System): void {
       stdio: 'ignore',
     });
   worker.unref();
-  replaceFile(claim, ownerOf(worker.pid ?? 0) ?? thisProcess());
+  replaceFile(claim, processIdOf(worker.pid ?? 0) ?? thisProcess());
 }
 
-export function runningWorkers(places: Places): Owner[] {
+export function runningWorkers(places: Places): ProcessId[] {
   return listFolder(workersOf(places))
     .flatMap((name) => readStored(join(workersOf(places), name, 'ready'))?.trim() ?? [])
     .filter(isAlive);
@@ -52,7 +52,7 @@ export function runningWorkers(places: Places): Owner[] {
 export function sweepWorkerFolders(places: Places): void {
   for (const name of listFolder(workersOf(places))) {
     const folder = join(workersOf(places), name);
-    if (ownerOf(Number.parseInt(name, 10)) || startsIn(folder).some(isAlive)) continue;
+    if (processIdOf(Number.parseInt(name, 10)) || startsIn(folder).some(isAlive)) continue;
     rmSync(folder, { recursive: true, force: true });
   }
 }
@@ -71,7 +71,7 @@ function giveUp({ places, env, now }: System, folder: string): void {
   });
 }
 
-function startsIn(folder: string): Owner[] {
+function startsIn(folder: string): ProcessId[] {
   return listFolder(folder)
     .filter((name) => /^start-\d+$/.test(name))
     .map((name) => readStored(join(folder, name)) ?? '');

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Problem } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
-import { readRecord, writeRecord } from '../state/store.ts';
+import { readRecord, writeRecord } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { combineLayers, CONFIG_LIMIT, parseLayer, type Layer } from './parse.ts';
 import type { Config } from './schema.ts';

@@ -1,31 +1,46 @@
 import * as v from 'valibot';
 import { suggest } from '../text/suggest.ts';
 
-const FAMILIES = {
-  belay: 'command files hooks-off',
-  files: 'readonly generated migration',
-  delete: 'recursive device permissions',
-  git: 'reset-hard clean discard stash-drop branch-delete belay-refs force-push no-verify',
-  gh: 'merge-bypass repo-delete',
-  gcloud: 'auth-revoke',
-  kubectl: 'delete-production',
-  terraform: 'destroy',
-  aws: 's3-delete',
-  sql: 'drop-database',
-  python: 'system',
-  secrets: 'write',
-  research: 'no-off-book-exhibit no-fabricated-exhibit deck-from-pipeline no-stale-canon',
-};
+/** core cannot import the rules themselves. Each rule's id is typed from this list, and a test finds any id without a rule. */
+export const RULE_IDS = [
+  'belay/command',
+  'belay/files',
+  'belay/hooks-off',
+  'files/readonly',
+  'files/generated',
+  'files/migration',
+  'delete/recursive',
+  'delete/device',
+  'delete/permissions',
+  'git/reset-hard',
+  'git/clean',
+  'git/discard',
+  'git/stash-drop',
+  'git/branch-delete',
+  'git/belay-refs',
+  'git/force-push',
+  'git/no-verify',
+  'gh/merge-bypass',
+  'gh/repo-delete',
+  'gcloud/auth-revoke',
+  'kubectl/delete-production',
+  'terraform/destroy',
+  'aws/s3-delete',
+  'sql/drop-database',
+  'python/system',
+  'secrets/write',
+  'research/no-off-book-exhibit',
+  'research/no-fabricated-exhibit',
+  'research/deck-from-pipeline',
+  'research/no-stale-canon',
+] as const;
 
-/** A foundation cannot import the rules themselves, so a test keeps this list in step with them. */
-export const RULE_IDS = Object.entries(FAMILIES).flatMap(([family, names]) =>
-  names.split(' ').map((name) => `${family}/${name}`),
-);
+export type RuleId = (typeof RULE_IDS)[number];
 
 const ruleId = v.pipe(
   v.string(),
   v.check(
-    (id) => RULE_IDS.includes(id) || id.startsWith('user/'),
+    (id) => RULE_IDS.some((known) => known === id) || id.startsWith('user/'),
     ({ input }) => {
       const meant = suggest(input, RULE_IDS) ?? RULE_IDS.find((id) => id.endsWith(`/${input}`));
       return `is not a rule. ${meant ? `Did you mean "${meant}"? ` : ''}"belay rules" lists them`;

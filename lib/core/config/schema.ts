@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { positive, required, setting, table, tables, text, texts } from './fields.ts';
 import { guard } from './guard-schema.ts';
-import { research } from './research-schema.ts';
 
 const port = v.pipe(
   v.number(),
@@ -70,6 +69,11 @@ const verify = table({
 
 const cleanup = table({
   run: setting(texts, 'Shell commands to run in the project when a session ends.', []),
+});
+
+const research = table({
+  pipeline: setting(text, 'The script, Makefile or folder that makes every exhibit. Turns the exhibit rules on.'),
+  exhibits: setting(text, 'The Markdown file that lists the final figures and tables.', 'exhibits.md'),
 });
 
 const notify = table({

@@ -1,7 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { isFile, realPath, statOf } from '../system/files.ts';
+import { isFile, readStored, realPath, statOf } from '../system/files.ts';
 import { upwards } from '../system/paths.ts';
-import { readStored } from '../state/store.ts';
 
 export interface Repo {
   /** The top of the working tree. */

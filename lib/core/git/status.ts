@@ -1,5 +1,5 @@
 import type { Git, GitOptions } from './git.ts';
-import { splitRecords, type RawPath } from './raw-path.ts';
+import { readable, splitRecords, type RawPath } from './raw-path.ts';
 import { ABSENT, type Entry } from './trees.ts';
 
 const STATUS = ['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames', '-uall'];
@@ -68,4 +68,10 @@ function parseRecord(record: string): PathStatus {
     workingMode,
     dirtyInside: /[MU]/.test(submodule),
   };
+}
+
+/** The files that are not as HEAD holds them, less those that git ignores. */
+export async function uncommittedFiles(git: Git): Promise<Set<string>> {
+  const { paths } = await readStatus(git, [], false, {});
+  return new Set(paths.map(({ path }) => readable(path)));
 }

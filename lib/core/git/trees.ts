@@ -12,7 +12,7 @@ export interface Entry {
   id: string;
 }
 
-export interface Change {
+export interface TreeChange {
   path: RawPath;
   before: Entry;
   after: Entry;
@@ -43,7 +43,7 @@ export function treeOf(git: Git, treeish: string): Promise<string> {
   return git.text(['rev-parse', `${treeish}^{tree}`]);
 }
 
-export async function diffTrees(git: Git, from: string, to: string, paths: string[] = []): Promise<Change[]> {
+export async function diffTrees(git: Git, from: string, to: string, paths: string[] = []): Promise<TreeChange[]> {
   if (from === to) return [];
   return parseDiff(
     await git.bytes(['--literal-pathspecs', 'diff-tree', ...RAW_DIFF, from, to, '--', ...paths], NO_INDEX),
@@ -51,13 +51,13 @@ export async function diffTrees(git: Git, from: string, to: string, paths: strin
 }
 
 /** What a tree written from `index` would change. */
-export async function diffIndex(git: Git, from: string, index: string): Promise<Change[]> {
+export async function diffIndex(git: Git, from: string, index: string): Promise<TreeChange[]> {
   return parseDiff(
     await git.bytes(['diff-index', '--cached', '--ita-invisible-in-index', ...RAW_DIFF, from, '--'], { index }),
   );
 }
 
-function parseDiff(output: Buffer): Change[] {
+function parseDiff(output: Buffer): TreeChange[] {
   const records = splitRecords(output);
   return Array.from({ length: records.length / 2 }, (_, index) => {
     const [oldMode = '', newMode = '', oldId = '', newId = ''] = (records[index * 2] ?? '').slice(1).split(' ');

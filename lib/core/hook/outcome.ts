@@ -1,4 +1,5 @@
 import type { Note } from '../journal/entry.ts';
+import { Session } from '../session/session.ts';
 import { messageOf } from '../system/errors.ts';
 import { joinLines, oneLine } from '../text/shape.ts';
 
@@ -44,4 +45,10 @@ export async function attempt(step: string, work: () => Outcome | void | Promise
 export function fault(step: string, error: unknown): Outcome {
   const detail = oneLine(messageOf(error), 400);
   return { person: `belay: ${step} failed. ${detail}`, notes: [{ kind: 'fault', step, detail }] };
+}
+
+/** A fault that would come back at every event: it is journaled each time, and shown once per session. */
+export function recurringFault(session: Session, step: string, error: unknown): Outcome {
+  const { person = '', notes } = fault(step, error);
+  return session.isFirst(person) ? { person, notes } : { notes };
 }

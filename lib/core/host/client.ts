@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { ownerOf, type Owner } from '../system/owner.ts';
+import { processIdOf, type ProcessId } from '../system/process-id.ts';
 import type { Env } from '../system/system.ts';
 import { shellWord } from '../text/shape.ts';
 
@@ -8,8 +8,8 @@ export function isAttended(env: Env): boolean {
   return env.CLAUDE_CODE_SESSION_ATTENDED !== '0';
 }
 
-export function clientProcess(env: Env): Owner | undefined {
-  return ownerOf(Number(env.CLAUDE_PID));
+export function clientProcess(env: Env): ProcessId | undefined {
+  return processIdOf(Number(env.CLAUDE_PID));
 }
 
 /** Where the session started. After a `cd` or EnterWorktree it is not where the session is. */

@@ -35,10 +35,24 @@ export function voidingFaults(settings: Settings): string[] {
   return [...mistyped, ...invalid];
 }
 
-/** The setting, if any, with which this file switches belay off. */
+/** The settings with which this file switches belay off, or one of its checks. */
+export function switchesIn(settings: Settings = {}): string[] {
+  const env = Object(settings.env);
+  const switches = {
+    disableAllHooks: settings.disableAllHooks === true,
+    'env.BELAY': String(env.BELAY) === '0',
+    'env.ALLOW_NO_VERIFY': String(env.ALLOW_NO_VERIFY) === '1',
+  };
+  return Object.entries(switches).flatMap(([name, isOn]) => (isOn ? name : []));
+}
+
+/** The setting, if any, with which this file switches all of belay off. */
 export function offSwitch(settings: Settings): string | undefined {
-  if (settings.disableAllHooks === true) return 'disableAllHooks';
-  return String(Object(settings.env).BELAY) === '0' ? 'env.BELAY' : undefined;
+  return switchesIn(settings).find((name) => name !== 'env.ALLOW_NO_VERIFY');
+}
+
+export function mentionsSwitch(text: string): boolean {
+  return /disableAllHooks|\bBELAY\b|ALLOW_NO_VERIFY/.test(text);
 }
 
 function isValidList(groups: unknown): boolean {

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { redact } from '../secrets/scan.ts';
 import { listFolder, statOf } from '../system/files.ts';
-import { appendRecord, readRecords } from '../state/store.ts';
+import { appendRecord, readRecords } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { oneLine } from '../text/shape.ts';
 import { DAY, MEGABYTE } from '../text/units.ts';

@@ -2,7 +2,7 @@ import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { keepPersonalCopy, loadPersonal } from '../config/personal.ts';
 import { statOf } from '../system/files.ts';
-import { replaceFile } from '../state/store.ts';
+import { replaceFile } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { shellWord } from '../text/shape.ts';
 import { allProjects } from './registry.ts';

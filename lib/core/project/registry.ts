@@ -5,7 +5,7 @@ import { mainFolderOf, repoAround } from '../git/locate.ts';
 import { unless } from '../system/errors.ts';
 import { realPath } from '../system/files.ts';
 import { expandPath, isInside } from '../system/paths.ts';
-import { readRecord, writeRecord } from '../state/store.ts';
+import { readRecord, writeRecord } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 
 /** The layers that a project holds, lowest first. */

@@ -4,7 +4,7 @@ import { readonlyGlobs } from '../project/readonly.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { Problem } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
-import { readRecord, replaceFile, writeRecord } from '../state/store.ts';
+import { readRecord, replaceFile, writeRecord } from '../system/private-files.ts';
 import { MEGABYTE } from '../text/units.ts';
 import { hashOf } from './hash.ts';
 import { isSealed, sealFile, sealFolder } from './location.ts';

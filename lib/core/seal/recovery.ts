@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Git } from '../git/git.ts';
 import { repoAt } from '../git/locate.ts';
-import { uncommittedFiles } from '../git/uncommitted.ts';
+import { uncommittedFiles } from '../git/status.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { statOf } from '../system/files.ts';
 import { mapLimited } from '../system/waiting.ts';

@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import type { Workspace } from '../project/workspace.ts';
 import { statOf } from '../system/files.ts';
-import { readRecord, writeRecord } from '../state/store.ts';
+import { readRecord, writeRecord } from '../system/private-files.ts';
 import { shortHash } from '../text/hash.ts';
 import { sealFolder } from './location.ts';
 import { MANIFEST } from './manifest.ts';

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { unless } from '../system/errors.ts';
-import { listFolder, statOf } from '../system/files.ts';
-import { readStored } from '../state/store.ts';
+import { listFolder, readStored, statOf } from '../system/files.ts';
 import { MEGABYTE } from '../text/units.ts';
 import { isSecretFile } from './names.ts';
 

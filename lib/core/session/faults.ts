@@ -1,11 +1,11 @@
 import { join } from 'node:path';
+import type { Outcome } from '../hook/outcome.ts';
 import { readJournal } from '../journal/journal.ts';
 import type { Workspace } from '../project/workspace.ts';
-import { readRecord, writeRecord } from '../state/store.ts';
+import { readRecord, writeRecord } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { shortHash } from '../text/hash.ts';
 import { count, DAY, dayOf, timeOf } from '../text/units.ts';
-import type { Outcome } from '../hook/outcome.ts';
 
 /** One line on the faults since a time, in one project or in all. */
 export function describeFaults(

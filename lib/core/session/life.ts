@@ -1,14 +1,15 @@
+import type { HookContext } from '../hook/context.ts';
 import { clientProcess } from '../host/client.ts';
 import { listFolder } from '../system/files.ts';
-import { isAlive, type Owner } from '../system/owner.ts';
+import { isAlive, type ProcessId } from '../system/process-id.ts';
 import type { Places } from '../system/system.ts';
 import { HOUR } from '../text/units.ts';
-import { Session, sessionsFolder, type Hook } from './session.ts';
+import { Session, sessionsFolder } from './session.ts';
 
 export interface Life {
   project: string;
   /** Absent when the client does not say which process it is. */
-  client?: Owner;
+  client?: ProcessId;
   /** When it started or was last resumed. */
   started: number;
   transcript?: string;
@@ -20,7 +21,7 @@ export interface Life {
 /** How long a session with an unknown client is taken to be running. */
 const BENEFIT_OF_DOUBT = HOUR;
 
-export function beginLife({ session, project, env, now }: Hook, transcript?: string): void {
+export function beginLife({ session, project, env, now }: HookContext, transcript?: string): void {
   session.write('life', {
     project: project.root,
     client: clientProcess(env),
@@ -33,7 +34,7 @@ export function lifeOf(session: Session): Life | undefined {
   return session.read<Life>('life');
 }
 
-export function updateLife(hook: Hook, change: Partial<Life>): void {
+export function updateLife(hook: HookContext, change: Partial<Life>): void {
   if (!lifeOf(hook.session)) beginLife(hook);
   hook.session.write('life', { ...lifeOf(hook.session), ...change });
 }

@@ -1,17 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Workspace } from '../project/workspace.ts';
-import { appendRecord, claimFile, readRecord, readRecords, writeRecord } from '../state/store.ts';
+import { appendRecord, claimFile, readRecord, readRecords, writeRecord } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Outcome } from '../hook/outcome.ts';
-
-/** What a handler is given beside its event. */
-export interface Hook extends Workspace {
-  session: Session;
-  /** Runs `work` once the reply is on its way, so that the session does not wait for it. */
-  later: (step: string, work: (hook: Hook) => Outcome | Promise<Outcome | void>) => void;
-}
 
 /** What the hooks of one session know in common. It is all on disk, since each may run in a process of its own. */
 export class Session {
@@ -56,4 +47,17 @@ export class Session {
 
 export function sessionsFolder(places: Places): string {
   return join(places.state, 'sessions');
+}
+
+/** How a session is named to people. The start of a UUID is as good as unique; any other id stays whole. */
+export function shortId(id: string): string {
+  return /^[\da-f]{8}-/.test(id) ? id.slice(0, 8) : id;
+}
+
+/**
+ * The session's private scratch folder, which the agent's shell knows as BELAY_SCRATCH. It lies among belay's state,
+ * where no other user can plant a link, and is the one place there that the agent may write to.
+ */
+export function scratchFolder(places: Places, session: string): string {
+  return join(places.state, 'scratch', session);
 }

@@ -1,5 +1,5 @@
+import type { Outcome } from '../hook/outcome.ts';
 import { readSpending, subagentTranscripts, type Spending } from '../host/transcript.ts';
-import type { Note } from '../journal/entry.ts';
 import { statOf } from '../system/files.ts';
 import type { Session } from './session.ts';
 
@@ -14,8 +14,8 @@ interface Ledger {
 }
 
 /** Reads what is new in the session's transcripts, and notes its totals if there was anything. */
-export async function usageNotes(session: Session, transcript: string | undefined): Promise<Note[]> {
-  if (!transcript) return [];
+export async function recordUsage(session: Session, transcript: string | undefined): Promise<Outcome> {
+  if (!transcript) return {};
   const ledger = session.read<Ledger>('usage') ?? { bytesRead: {}, messages: {} };
   let changed = false;
   // The session's own comes last, since its cost covers the subagents.
@@ -28,13 +28,13 @@ export async function usageNotes(session: Session, transcript: string | undefine
       changed = true;
     });
   }
-  if (!changed) return [];
+  if (!changed) return {};
   session.write('usage', ledger);
 
   const counts = Object.values(ledger.messages);
   const sum = (column: 0 | 1 | 2 | 3) => counts.reduce((total, row) => total + row[column], 0);
   const tokens = { input: sum(0), output: sum(1), cacheRead: sum(2), cacheWrite: sum(3) };
-  return [{ kind: 'usage', tokens, costUsd: ledger.costUsd }];
+  return { notes: [{ kind: 'usage', tokens, costUsd: ledger.costUsd }] };
 }
 
 function enter(ledger: Ledger, spending: Spending): void {

@@ -1,9 +1,9 @@
-import { checkLimit } from './limits.ts';
 import { runScript } from './bash/scripts.ts';
 import { newShell } from './bash/state.ts';
 import { Trace } from './bash/trace.ts';
-import type { Machine } from './types.ts';
 import { walk } from './bash/walk.ts';
+import { checkLimit } from './limits.ts';
+import type { Machine } from './types.ts';
 
 export type Model = Pick<Trace, 'commands' | 'changes' | 'temporary' | 'heredocs' | 'readBack'>;
 

@@ -26,7 +26,7 @@ export interface Command {
 }
 
 /** Something that would happen to a path. */
-export interface Change {
+export interface FileEffect {
   /** `move` is the source of a move. `touch` changes no content: a new folder, a mode, an owner, a time. */
   kind: 'write' | 'delete' | 'move' | 'touch';
   /** Absolute, with links resolved. It may hold globs and UNKNOWN, and starts with UNKNOWN if its folder is unknown. */
@@ -45,6 +45,16 @@ export interface Change {
   partial?: boolean;
   /** What the text replaces, for an Edit. */
   edit?: { oldText: string; all: boolean };
+}
+
+/** A change as a program's arguments name it. */
+export type Effect = Pick<FileEffect, 'kind' | 'path'> &
+  Partial<Pick<FileEffect, 'recursive' | 'text' | 'partial' | 'from'>>;
+
+/** The folders that exist at some point of a command line: those on disk, and those that it has made by then. */
+export interface Folders {
+  isFolder(path: string): boolean;
+  madeFolder(path: string): void;
 }
 
 /** What the model needs to know of the world. */

@@ -2,8 +2,8 @@ import { rmSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { unless } from './errors.ts';
 import { listFolder, statOf } from './files.ts';
-import { isAlive, signalGroup, thisProcess } from './owner.ts';
-import { claimFile } from '../state/store.ts';
+import { claimFile } from './private-files.ts';
+import { isAlive, signalGroup, thisProcess } from './process-id.ts';
 import type { Places } from './system.ts';
 
 /** Start times come in whole seconds. */

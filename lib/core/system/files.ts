@@ -36,6 +36,11 @@ export function realPath(path: string): string {
   );
 }
 
+/** A file that a program wrote. Undefined when there is none. */
+export function readStored(path: string): string | undefined {
+  return unless(['ENOENT', 'ENOTDIR'], () => readFileSync(path, 'utf8'));
+}
+
 /** A file that a person wrote, less any BOM and with LF line ends. Undefined when there is none. */
 export function readText(path: string, limit = TEXT_LIMIT): string | undefined {
   return readTextAsSaved(path, limit)

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { noteChild } from './children.ts';
 import { Problem } from './errors.ts';
-import { signalGroup } from './owner.ts';
+import { signalGroup } from './process-id.ts';
 import type { Env, System } from './system.ts';
 
 const OUTPUT_LIMIT = 2 ** 29;

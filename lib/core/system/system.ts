@@ -1,12 +1,13 @@
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
+import { clientPlaces } from '../host/places.ts';
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
 export interface Places {
   home: string;
-  /** Claude Code's configuration folder. */
-  claude: string;
+  /** The client's configuration folder. */
+  client: string;
   program: string;
   settings: string;
   personalConfig: string;
@@ -29,13 +30,13 @@ export function createSystem(env: Env, signal = new AbortController().signal, no
 
 function placesOf(env: Env): Places {
   const home = resolve(env.HOME || homedir());
-  const claude = resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
+  const { client, settings } = clientPlaces(env, home);
   return {
     home,
-    claude,
-    program: join(claude, 'hooks', 'belay'),
-    settings: join(claude, 'settings.json'),
-    personalConfig: join(claude, 'belay.toml'),
+    client,
+    program: join(client, 'hooks', 'belay'),
+    settings,
+    personalConfig: join(client, 'belay.toml'),
     commandLink: join(home, '.local', 'bin', 'belay'),
     state: resolve(env.XDG_STATE_HOME || join(home, '.local', 'state'), 'belay'),
   };

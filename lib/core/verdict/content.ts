@@ -1,6 +1,6 @@
 // Questions about text. Only the answers are journaled, so a rule reads text in no other way.
 import { readFileSync } from 'node:fs';
-import type { Change } from '../shell/types.ts';
+import type { FileEffect } from '../shell/types.ts';
 import { unless } from '../system/errors.ts';
 import { statOf } from '../system/files.ts';
 import { MEGABYTE } from '../text/units.ts';
@@ -35,12 +35,12 @@ export function textOnDisk(path: string): string | undefined {
   });
 }
 
-function applyChange(before: string | undefined, { text, edit, partial }: Change): string | undefined {
+function applyChange(before: string | undefined, { text, edit, partial }: FileEffect): string | undefined {
   if (text === undefined) return before;
   if (edit?.oldText) return before?.[edit.all ? 'replaceAll' : 'replace'](edit.oldText, () => text) ?? text;
   return partial && before ? `${before}\n${text}` : text;
 }
 
-function writesTo({ changes }: Scene, path: string): Change[] {
+function writesTo({ changes }: Scene, path: string): FileEffect[] {
   return changes.filter((change) => change.kind === 'write' && (change.path === path || change.named === path));
 }

@@ -1,6 +1,6 @@
+import type { HookContext } from '../hook/context.ts';
 import { appendToJournal, readJournal } from '../journal/journal.ts';
 import { redact } from '../secrets/scan.ts';
-import type { Hook } from '../session/session.ts';
 import { VERSION } from '../system/program.ts';
 import type { Places } from '../system/system.ts';
 import { shortHash } from '../text/hash.ts';
@@ -41,7 +41,7 @@ type StoredConfig = { at: number; kind: 'config'; hash: string; config: PolicyCo
 const hashes = new WeakMap<PolicyConfig, string>();
 
 /** `hide` removes secrets from each string. A record that it changes is marked as one that cannot be replayed. */
-export function storeVerdict<Event, Verdict>(hook: Hook, decided: Decided<Event, Verdict>, hide = redact): void {
+export function storeVerdict<Event, Verdict>(hook: HookContext, decided: Decided<Event, Verdict>, hide = redact): void {
   const at = hook.now();
   const [safe, redacted] = withoutSecrets(decided, hide);
   const record: StoredVerdict = {
@@ -70,7 +70,7 @@ export function* readVerdicts(places: Places, since = 0): Generator<VerdictRecor
 }
 
 /** Once per session and day, in the same file as its verdicts, so that both are pruned together. */
-function storeConfig({ config: whole, session, places }: Hook, at: number): string {
+function storeConfig({ config: whole, session, places }: HookContext, at: number): string {
   const used = { guard: whole.guard, research: whole.research, verify: whole.verify };
   const hash = hashes.get(whole) ?? shortHash(JSON.stringify(used));
   hashes.set(whole, hash);

@@ -1,5 +1,6 @@
+import type { RuleId } from '../config/rule-ids.ts';
 import type { Config } from '../config/schema.ts';
-import type { Change, Command } from '../shell/types.ts';
+import type { Command, FileEffect } from '../shell/types.ts';
 import type { Facts } from './facts.ts';
 
 /** The part of the configuration that verdicts depend on, and that is stored with them. */
@@ -15,7 +16,7 @@ export interface Scene {
   /** The session's scratch folder. */
   scratch: string;
   commands: Command[];
-  changes: Change[];
+  changes: FileEffect[];
   /** What the call itself would create with `mktemp`. */
   temporary?: string[];
   config: PolicyConfig;
@@ -29,9 +30,9 @@ export interface Finding {
   instead?: string;
 }
 
-export interface Rule {
+export interface Rule<Id extends string = RuleId | `user/${string}`> {
   /** `family/name`. People's configurations refer to it, so it never changes. */
-  id: string;
+  id: Id;
   /** What it stops, as a short phrase for `belay rules`. */
   summary: string;
   /** The safer alternative, as a sentence. */

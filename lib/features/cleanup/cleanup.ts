@@ -1,11 +1,11 @@
+import type { HookContext } from '../../core/hook/context.ts';
+import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
 import { exportToAgentShell } from '../../core/host/client.ts';
 import { lifeOf } from '../../core/session/life.ts';
-import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
-import { scratchFolder } from '../../core/session/scratch.ts';
-import type { Hook } from '../../core/session/session.ts';
+import { scratchFolder } from '../../core/session/session.ts';
 import { Problem } from '../../core/system/errors.ts';
+import { makePrivateFolder } from '../../core/system/private-files.ts';
 import { runInShell } from '../../core/system/shell-command.ts';
-import { makePrivateFolder } from '../../core/state/store.ts';
 import { SECOND } from '../../core/text/units.ts';
 import { removeTree } from './remove.ts';
 
@@ -14,14 +14,14 @@ export { sweep } from './sweep.ts';
 /** For all commands together. The client gives the whole of SessionEnd a minute, and saving comes first. */
 const DEADLINE = 30 * SECOND;
 
-export function prepareScratch({ places, session, env }: Hook): void {
+export function prepareScratch({ places, session, env }: HookContext): void {
   const folder = scratchFolder(places, session.id);
   makePrivateFolder(folder);
   exportToAgentShell(env, 'BELAY_SCRATCH', folder);
 }
 
 /** Runs every cleanup command, whatever became of those before it, and then removes the scratch folder. */
-export async function cleanUp(hook: Hook): Promise<Outcome> {
+export async function cleanUp(hook: HookContext): Promise<Outcome> {
   const scratch = scratchFolder(hook.places, hook.session.id);
   const deadline = hook.now() + DEADLINE;
   const env = { ...hook.env, BELAY_SCRATCH: scratch };

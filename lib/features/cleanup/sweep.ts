@@ -1,17 +1,17 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import type { HookContext } from '../../core/hook/context.ts';
+import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
 import { KILLED, SWEEP_EVENT } from '../../core/journal/entry.ts';
 import { KEEP_DAYS, pruneJournal, writeEntry } from '../../core/journal/journal.ts';
 import { allSessions, isRunning, lifeOf, type Life } from '../../core/session/life.ts';
-import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
-import { scratchFolder } from '../../core/session/scratch.ts';
-import type { Hook, Session } from '../../core/session/session.ts';
-import { usageNotes } from '../../core/session/usage.ts';
+import { scratchFolder, type Session } from '../../core/session/session.ts';
+import { recordUsage } from '../../core/session/usage.ts';
 import { lstatOf } from '../../core/system/files.ts';
 import { DAY } from '../../core/text/units.ts';
 import { removeTree } from './remove.ts';
 
 /** Clears up after sessions that crashed, and drops old session records and journal days. */
-export async function sweep(hook: Hook): Promise<Outcome> {
+export async function sweep(hook: HookContext): Promise<Outcome> {
   pruneJournal(hook.places, hook.now());
   const outcomes: Outcome[] = [];
   for (const session of allSessions(hook.places).filter(({ id }) => id !== hook.session.id)) {
@@ -21,7 +21,7 @@ export async function sweep(hook: Hook): Promise<Outcome> {
   return combine(...outcomes);
 }
 
-async function sweepAfter(session: Session, hook: Hook): Promise<void> {
+async function sweepAfter(session: Session, hook: HookContext): Promise<void> {
   const folder = lstatOf(session.folder);
   if (!folder?.isDirectory()) return;
   const idle = hook.now() - folder.mtimeMs;
@@ -36,10 +36,10 @@ async function sweepAfter(session: Session, hook: Hook): Promise<void> {
   else if (life && !life.ended) await recordDeath(session, life, hook);
 }
 
-async function recordDeath(session: Session, life: Life, { places, now }: Hook): Promise<void> {
+async function recordDeath(session: Session, life: Life, { places, now }: HookContext): Promise<void> {
   // Two sessions may start at once. The life record is left alone, since a resume may be rewriting it.
   if (!session.isFirst(`death after ${life.started}`)) return;
-  const usage = await attempt('usage', async () => ({ notes: await usageNotes(session, life.transcript) }));
+  const usage = await attempt('usage', () => recordUsage(session, life.transcript));
   writeEntry(places, {
     at: now(),
     event: SWEEP_EVENT,

@@ -1,7 +1,7 @@
 import { repoAt } from '../../core/git/locate.ts';
+import { combine, fault, type Outcome } from '../../core/hook/outcome.ts';
 import { CONTEXT_LIMIT } from '../../core/host/reply.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
-import { combine, fault, type Outcome } from '../../core/hook/outcome.ts';
 import { realPath } from '../../core/system/files.ts';
 import { dayOf, timeOf } from '../../core/text/units.ts';
 import { agentSection } from './agent-file.ts';
@@ -9,8 +9,8 @@ import { historySection } from './history.ts';
 import { queueSection } from './queue.ts';
 import { savingSection } from './saving.ts';
 import { layOut, type Section } from './sections.ts';
-import { stateSection } from './state.ts';
 import { readStanding } from './standing.ts';
+import { stateSection } from './state.ts';
 import { surroundingsSection } from './surroundings.ts';
 
 const ROOM = CONTEXT_LIMIT - 100;

@@ -4,7 +4,7 @@ import { gitEnv } from '../../core/git/environment.ts';
 import type { Repo } from '../../core/git/locate.ts';
 import { Problem, unless } from '../../core/system/errors.ts';
 import { versionOf } from '../../core/system/files.ts';
-import { readRecord, writeRecord } from '../../core/state/store.ts';
+import { readRecord, writeRecord } from '../../core/system/private-files.ts';
 import type { System } from '../../core/system/system.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { GIT_DEADLINE } from './standing.ts';

@@ -1,5 +1,6 @@
 import { Git } from '../../core/git/git.ts';
 import { isOwnWorktree, type Repo } from '../../core/git/locate.ts';
+import { stateObstacle, type Obstacle } from '../../core/git/obstacle.ts';
 import { readable } from '../../core/git/raw-path.ts';
 import { readStatus } from '../../core/git/status.ts';
 import type { System } from '../../core/system/system.ts';
@@ -18,11 +19,13 @@ export interface Standing {
   upstream?: string;
   uncommitted: string[];
   conflicts: number;
+  obstacle?: Obstacle;
 }
 
 export async function readStanding(system: System, repo: Repo): Promise<Standing> {
   const git = new Git(system, repo);
-  const { head, branch, upstream, paths } = await readStatus(git, [], false, { timeoutMs: GIT_DEADLINE });
+  const status = await readStatus(git, [], false, { timeoutMs: GIT_DEADLINE });
+  const { head, branch, upstream, paths } = status;
   return {
     repo,
     branch,
@@ -30,6 +33,7 @@ export async function readStanding(system: System, repo: Repo): Promise<Standing
     upstream: head && branch && upstream && (await describeUpstream(git, branch)),
     uncommitted: paths.map(({ path }) => readable(path)).filter((path) => !isOwnWorktree(repo, path)),
     conflicts: paths.filter(({ unmerged }) => unmerged).length,
+    obstacle: stateObstacle(repo, status),
   };
 }
 

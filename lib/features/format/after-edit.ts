@@ -1,6 +1,6 @@
-import type { Events } from '../../core/host/events.ts';
+import type { HookContext } from '../../core/hook/context.ts';
 import { combine, type Outcome } from '../../core/hook/outcome.ts';
-import type { Hook } from '../../core/session/session.ts';
+import type { Events } from '../../core/host/events.ts';
 import { count } from '../../core/text/units.ts';
 import { chooseTools, tidyablePath } from './choose.ts';
 import { report, SYNTAX, type Judged } from './findings.ts';
@@ -8,7 +8,7 @@ import { dueOf, markDue, noteChecked, seenOf } from './ledger.ts';
 import { tidy } from './tidy.ts';
 
 /** Fixes what it can in the file just written, and tells the agent the rest. */
-export async function formatWritten(event: Events['PostToolUse'], hook: Hook): Promise<Outcome> {
+export async function formatWritten(event: Events['PostToolUse'], hook: HookContext): Promise<Outcome> {
   const { config, session } = hook;
   const path = config.format.when !== 'never' && 'path' in event.call && tidyablePath(hook, event.call.path);
   if (!path || chooseTools(hook, path).length === 0) return {};
@@ -29,7 +29,7 @@ export async function formatWritten(event: Events['PostToolUse'], hook: Hook): P
   return news.length > 0 ? combine(outcome, tell(hook, news)) : outcome;
 }
 
-function tell(hook: Hook, findings: Judged[]): Outcome {
+function tell(hook: HookContext, findings: Judged[]): Outcome {
   const isBroken = findings.some(({ rule }) => rule === SYNTAX);
   const heading = isBroken
     ? 'the file does not parse, so it was left as written'

@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import type { HookContext } from '../../core/hook/context.ts';
 import { combine, type Outcome } from '../../core/hook/outcome.ts';
-import type { Hook } from '../../core/session/session.ts';
 import { versionOf } from '../../core/system/files.ts';
 import { tidyablePath } from './choose.ts';
 import { report, type Judged } from './findings.ts';
@@ -26,7 +26,7 @@ export interface Tidied {
 const BATCH = 250;
 
 /** `handingOver` is false while the agent is still at work, so what was put off is not yet due. */
-export async function formatChanged(hook: Hook, files: ChangedFile[], handingOver: boolean): Promise<Tidied> {
+export async function formatChanged(hook: HookContext, files: ChangedFile[], handingOver: boolean): Promise<Tidied> {
   if (hook.config.format.when === 'never') return { outcome: {}, rewrote: false };
   const candidates = withDueFiles(hook, files, handingOver);
   const outcomes: Outcome[] = [];
@@ -52,7 +52,7 @@ export async function formatChanged(hook: Hook, files: ChangedFile[], handingOve
  * A due file that is not among the changed ones waits for the handover, since a subagent may be editing it. It then
  * counts only as the agent left it: a later edit may be the person's.
  */
-function withDueFiles({ session }: Hook, files: ChangedFile[], handingOver: boolean): Candidate[] {
+function withDueFiles({ session }: HookContext, files: ChangedFile[], handingOver: boolean): Candidate[] {
   const byPath = new Map<string, Candidate>(files.map((file) => [file.path, { ...file, byShell: true }]));
   for (const { path, version, original } of allDue(session)) {
     if (byPath.has(path) || (handingOver && versionOf(path) === version))
@@ -62,7 +62,7 @@ function withDueFiles({ session }: Hook, files: ChangedFile[], handingOver: bool
 }
 
 /** A link is left out: what changed is where it points, not that file. */
-function unseen(hook: Hook, candidates: Candidate[]): Candidate[] {
+function unseen(hook: HookContext, candidates: Candidate[]): Candidate[] {
   return candidates.filter(
     ({ path }) => tidyablePath(hook, path) === path && seenOf(hook.session, path)?.version !== versionOf(path),
   );

@@ -1,7 +1,7 @@
 import { accessSync, closeSync, constants, openSync, readSync } from 'node:fs';
 import { extname, join, relative } from 'node:path';
-import { matchesAnywhere } from '../../core/project/user-files.ts';
 import { readonlyGlobs } from '../../core/project/readonly.ts';
+import { matchesAnywhere } from '../../core/project/user-files.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { unless } from '../../core/system/errors.ts';
 import { realPath, statOf } from '../../core/system/files.ts';
@@ -83,4 +83,13 @@ function firstLineOf(path: string): string {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** The names of the tools that the project is configured for, but that neither it nor PATH has. */
+export function missingTools(workspace: Workspace): string[] {
+  const { project, config } = workspace;
+  if (config.format.when === 'never') return [];
+  const tools = [prettier, ruff, shellcheck, ...config.format.tools.map(customTool)];
+  const missing = tools.filter((tool) => tool.configuredIn(project.dir) && !tool.find(workspace, project.dir));
+  return [...new Set(missing.map(({ name }) => name))];
 }

@@ -1,7 +1,6 @@
+import type { HookContext } from '../../core/hook/context.ts';
+import { combine, recurringFault, type Outcome } from '../../core/hook/outcome.ts';
 import { shownPath } from '../../core/project/user-files.ts';
-import { recurringFault } from '../../core/hook/once.ts';
-import { combine, type Outcome } from '../../core/hook/outcome.ts';
-import type { Hook } from '../../core/session/session.ts';
 import { listSome } from '../../core/text/shape.ts';
 import { judge, type Finding, type Judged } from './findings.ts';
 import { planJobs, type Candidate } from './plan.ts';
@@ -16,7 +15,7 @@ export interface Tidying {
 
 /** A program that fails is added to `broken` and not run again, so that one that hangs costs a single deadline. */
 export async function tidy(
-  hook: Hook,
+  hook: HookContext,
   candidates: Candidate[],
   handingOver: boolean,
   broken = new Set<string>(),
@@ -50,7 +49,7 @@ export async function tidy(
   return { outcome: combine(...outcomes), checked, rewrote: names.length > 0 };
 }
 
-function mentionMissing({ session }: Hook, name: string): Outcome {
+function mentionMissing({ session }: HookContext, name: string): Outcome {
   const detail = `${name} was not found in the project or on PATH, so its files are not tidied.`;
   return session.isFirst(detail) ? { ...skipped(detail), person: `belay: ${detail}` } : {};
 }

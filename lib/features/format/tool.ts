@@ -1,11 +1,13 @@
+import { join } from 'node:path';
+import type { HookContext } from '../../core/hook/context.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
-import type { Hook } from '../../core/session/session.ts';
+import { isFile, readStored } from '../../core/system/files.ts';
 import type { Finding } from './findings.ts';
 import type { SourceFile } from './source-file.ts';
 
 /** One formatter or linter at work on files that share its program and whether the project configures it. */
 export interface Job {
-  hook: Hook;
+  hook: HookContext;
   program: string;
   /** If not, a file that was not in the tool's style before keeps its own. */
   configured: boolean;
@@ -24,4 +26,13 @@ export interface Tool {
   configuredIn: (folder: string) => boolean;
   /** Rewrites the files that it can improve, and returns what is left. */
   run: (job: Job) => Promise<Finding[]>;
+}
+
+export function holdsAny(folder: string, names: string[]): boolean {
+  return names.some((name) => isFile(join(folder, name)));
+}
+
+/** Whether a file that many tools share, such as package.json, has a part for one of them. */
+export function mentions(folder: string, name: string, sign: RegExp): boolean {
+  return holdsAny(folder, [name]) && sign.test(readStored(join(folder, name)) ?? '');
 }

@@ -1,10 +1,10 @@
 import type { ToolCall } from '../../core/host/events.ts';
-import { Unreplayable, type Facts } from '../../core/verdict/facts.ts';
-import type { Finding, PolicyConfig, Rule, Scene } from '../../core/verdict/rule.ts';
 import { Unreadable } from '../../core/shell/limits.ts';
 import { understand, type Model } from '../../core/shell/model.ts';
-import type { Change } from '../../core/shell/types.ts';
+import type { FileEffect } from '../../core/shell/types.ts';
 import { messageOf } from '../../core/system/errors.ts';
+import { Unreplayable, type Facts } from '../../core/verdict/facts.ts';
+import type { Finding, PolicyConfig, Rule, Scene } from '../../core/verdict/rule.ts';
 import { machineOf, realPathOf } from './machine.ts';
 import { userRules } from './rules/user.ts';
 
@@ -75,7 +75,7 @@ function modelOf({ tool, cwd, scratch }: Call, facts: Facts): Model {
   return { commands: [], changes, temporary: [], heredocs: [], readBack: false };
 }
 
-function changeBy(tool: Extract<ToolCall, { path: string }>, facts: Facts): Change {
+function changeBy(tool: Extract<ToolCall, { path: string }>, facts: Facts): FileEffect {
   const where = { kind: 'write', path: realPathOf(facts, tool.path), named: tool.path, recursive: false } as const;
   return tool.kind === 'edit'
     ? { ...where, text: tool.newText, edit: { oldText: tool.oldText, all: tool.replaceAll } }

@@ -1,4 +1,4 @@
-import { shown, type Change, type Command } from '../../core/shell/types.ts';
+import { shown, type FileEffect, type Command } from '../../core/shell/types.ts';
 import { joinLines, oneLine, shellWord } from '../../core/text/shape.ts';
 import type { Decision } from './decide.ts';
 import { describeVerdict } from './replay.ts';
@@ -30,6 +30,6 @@ function describeCommand({ called, args, cwd, wrappers, elsewhere }: Command, st
   return [called, ...args].map(shellWord).join(' ') + (remarks && ` (${remarks})`);
 }
 
-function describeChange({ kind, path, recursive }: Change): string {
+function describeChange({ kind, path, recursive }: FileEffect): string {
   return `${kind} ${path}${recursive && kind !== 'move' ? ' and all below it' : ''}`;
 }

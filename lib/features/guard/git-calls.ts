@@ -1,13 +1,13 @@
-import { firstFinding, type Finding, type Scene } from '../../core/verdict/rule.ts';
-import { gitCallOf, type GitCall } from '../../core/shell/programs/git.ts';
 import { understand } from '../../core/shell/model.ts';
 import { isAmong } from '../../core/shell/options.ts';
+import { gitCallOf, type GitCall } from '../../core/shell/programs/git.ts';
 import type { Command } from '../../core/shell/types.ts';
 import { shellWord } from '../../core/text/shape.ts';
+import { firstFinding, type Finding, type Scene } from '../../core/verdict/rule.ts';
 import { machineOf } from './machine.ts';
 import { aliasOf } from './repository.ts';
 
-export type Git = GitCall & Pick<Command, 'elsewhere' | 'wrappers' | 'stdin'>;
+export type ResolvedGitCall = GitCall & Pick<Command, 'elsewhere' | 'wrappers' | 'stdin'>;
 
 /** An alias cannot hide one of git's own commands, so for these git need not be asked. */
 const BUILT_IN =
@@ -19,8 +19,8 @@ const BUILT_IN =
   'update-ref var version worktree write-tree';
 
 /** The git commands of a call, in order, with the user's aliases resolved. */
-export function gitCalls({ commands, facts, scratch }: Scene): Git[] {
-  return commands.flatMap((command): Git | Git[] => {
+export function gitCalls({ commands, facts, scratch }: Scene): ResolvedGitCall[] {
+  return commands.flatMap((command): ResolvedGitCall | ResolvedGitCall[] => {
     const git = gitCallOf(command);
     if (!git) return [];
     const mayBeAlias =
@@ -41,7 +41,9 @@ export function gitCalls({ commands, facts, scratch }: Scene): Git[] {
 }
 
 /** A rule's check, from a judge for each subcommand. It covers the repositories on this machine. */
-export function judgeGit(judges: Record<string, (git: Git, scene: Scene) => Finding | string | false | undefined>) {
+export function judgeGit(
+  judges: Record<string, (git: ResolvedGitCall, scene: Scene) => Finding | string | false | undefined>,
+) {
   return (scene: Scene) =>
     firstFinding(
       gitCalls(scene),

@@ -1,12 +1,12 @@
+import type { HookContext } from '../../core/hook/context.ts';
+import { attempt, combine, fault, type Outcome } from '../../core/hook/outcome.ts';
 import type { Events, ToolCall } from '../../core/host/events.ts';
+import type { Workspace } from '../../core/project/workspace.ts';
+import { scratchFolder } from '../../core/session/session.ts';
+import { joinLines } from '../../core/text/shape.ts';
 import { recordFacts } from '../../core/verdict/facts.ts';
 import { storeVerdict } from '../../core/verdict/record.ts';
 import type { Rule } from '../../core/verdict/rule.ts';
-import type { Workspace } from '../../core/project/workspace.ts';
-import { attempt, combine, fault, type Outcome } from '../../core/hook/outcome.ts';
-import { scratchFolder } from '../../core/session/scratch.ts';
-import type { Hook } from '../../core/session/session.ts';
-import { joinLines } from '../../core/text/shape.ts';
 import { decide, UNREADABLE, type Call, type Verdict } from './decide.ts';
 import { forJournal, secretHider, subjectOf } from './stored.ts';
 
@@ -17,7 +17,7 @@ export interface Guarded {
 }
 
 /** Judges a tool call, stores the verdict for replay, and says nothing when it passes. */
-export async function guard(event: Events['PreToolUse'], hook: Hook, rules: readonly Rule[]): Promise<Guarded> {
+export async function guard(event: Events['PreToolUse'], hook: HookContext, rules: readonly Rule[]): Promise<Guarded> {
   if (event.call.kind === 'other') return { outcome: {}, changing: [] };
   const call = callIn(hook, event.call, event.cwd, event.session);
   const facts = recordFacts(hook);

@@ -2,10 +2,10 @@
 import { readlinkSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { repoAround } from '../../core/git/locate.ts';
-import type { Facts } from '../../core/verdict/facts.ts';
 import { UNKNOWN, type Machine } from '../../core/shell/types.ts';
 import { unless } from '../../core/system/errors.ts';
 import { lstatOf, realPath, statOf } from '../../core/system/files.ts';
+import type { Facts } from '../../core/verdict/facts.ts';
 
 /** Any other value might be a secret, and every answer is journaled. */
 const SAFE_VALUE = /^$|^\/[^\s+=]*$/;

@@ -1,13 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
-import type { Scene } from '../../core/verdict/rule.ts';
 import { isAmong } from '../../core/shell/options.ts';
 import { isPattern } from '../../core/shell/paths.ts';
-import { shown, type Change } from '../../core/shell/types.ts';
+import { shown, type FileEffect } from '../../core/shell/types.ts';
 import { unless } from '../../core/system/errors.ts';
 import { globMatcher } from '../../core/system/globs.ts';
 import { isInside } from '../../core/system/paths.ts';
 import { oneLine } from '../../core/text/shape.ts';
+import type { Scene } from '../../core/verdict/rule.ts';
 import { ifReadable } from './machine.ts';
 
 const MOST_ENTRIES = 5000;
@@ -19,7 +19,7 @@ export function nameOf({ project }: Scene, path: string): string {
 }
 
 /** The names of a change's path inside the project, by the way it was given and with links resolved. */
-export function projectPaths({ project, mainProject }: Scene, { path, named }: Change): string[] {
+export function projectPaths({ project, mainProject }: Scene, { path, named }: FileEffect): string[] {
   return [...new Set([path, named])].flatMap((one) => {
     const top = [project, mainProject].find((folder) => isAbsolute(one) && isInside(one, folder));
     return top ? relative(top, one) || '.' : [];
@@ -27,7 +27,7 @@ export function projectPaths({ project, mainProject }: Scene, { path, named }: C
 }
 
 /** Whether a change is to a path of the project that the globs name. */
-export function isAmongPaths(scene: Scene, change: Change, globs: readonly string[]): boolean {
+export function isAmongPaths(scene: Scene, change: FileEffect, globs: readonly string[]): boolean {
   return globs.length > 0 && projectPaths(scene, change).some(matcherFor(globs));
 }
 
@@ -38,7 +38,7 @@ export function matcherFor(globs: readonly string[]): (path: string) => boolean 
 }
 
 /** The agent wrote the text itself, as opposed to running a program that produces it. */
-export function isByHand({ kind, text, by }: Change): boolean {
+export function isByHand({ kind, text, by }: FileEffect): boolean {
   return kind === 'write' && (text !== undefined || Boolean(by?.code) || isAmong(by?.program ?? '', EDITORS));
 }
 

@@ -4,14 +4,14 @@ import { gitEnv } from '../../core/git/environment.ts';
 import { repoAround } from '../../core/git/locate.ts';
 import { operationInProgress } from '../../core/git/operation.ts';
 import { isAutoCommit } from '../../core/git/trailers.ts';
-import type { Facts } from '../../core/verdict/facts.ts';
 import { splitPattern } from '../../core/shell/paths.ts';
 import { UNKNOWN } from '../../core/shell/types.ts';
 import { Problem } from '../../core/system/errors.ts';
-import { readStored } from '../../core/state/store.ts';
+import { readStored } from '../../core/system/files.ts';
 import type { Env } from '../../core/system/system.ts';
 import { oneLine } from '../../core/text/shape.ts';
 import { MEGABYTE, SECOND } from '../../core/text/units.ts';
+import type { Facts } from '../../core/verdict/facts.ts';
 import { ifReadable, repoRootOf } from './machine.ts';
 
 const DEADLINE = 5 * SECOND;
@@ -51,7 +51,7 @@ export function isRef(facts: Facts, folder: string, name: string): boolean {
   );
 }
 
-/** The words that a git alias stands for. One that runs a shell is a script of the user's, and is not read. */
+/** The words that a git alias stands for. */
 export function aliasOf(facts: Facts, folder: string, name: string): string[] | null {
   const root = (folder.startsWith('/') && repoRootOf(facts, folder)) || '/';
   return facts.ask(`git alias ${name} in ${root}`, ({ env }) => {

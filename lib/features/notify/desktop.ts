@@ -1,10 +1,10 @@
+import type { HookContext } from '../../core/hook/context.ts';
 import type { Outcome } from '../../core/hook/outcome.ts';
-import type { Hook } from '../../core/session/session.ts';
 import { findOnPath } from '../../core/system/paths.ts';
 import { run } from '../../core/system/run.ts';
 import type { Env } from '../../core/system/system.ts';
+import { escapeMarkup } from '../../core/text/shape.ts';
 import { SECOND } from '../../core/text/units.ts';
-import { escapeMarkup } from './markup.ts';
 
 interface Notifier {
   program: string;
@@ -31,7 +31,7 @@ const NOTIFIERS: Notifier[] = [
 ];
 
 /** On the desktop where there is one that works, and else through the terminal (OSC 9). */
-export function alertPerson(hook: Hook, message: string): Outcome {
+export function alertPerson(hook: HookContext, message: string): Outcome {
   const { env, session } = hook;
   const notifier = NOTIFIERS.find(({ program, reachesPerson }) => reachesPerson(env) && findOnPath(program, env));
   if (!notifier || session.read('desktop-failed')) return { terminal: `\x1B]9;belay: ${message}\x07` };
@@ -39,7 +39,7 @@ export function alertPerson(hook: Hook, message: string): Outcome {
   return {};
 }
 
-async function show(hook: Hook, { program, args }: Notifier, message: string): Promise<Outcome> {
+async function show(hook: HookContext, { program, args }: Notifier, message: string): Promise<Outcome> {
   const { exitCode, timedOut, stderr } = await run(hook, program, args(message), { cwd: '/', timeoutMs: DEADLINE });
   if (exitCode === 0) return {};
   hook.session.write('desktop-failed', {});

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { redact } from '../../core/secrets/scan.ts';
+import type { HookContext } from '../../core/hook/context.ts';
 import type { Outcome } from '../../core/hook/outcome.ts';
-import { shortId } from '../../core/session/short-id.ts';
-import type { Hook } from '../../core/session/session.ts';
+import { redact } from '../../core/secrets/scan.ts';
+import { shortId } from '../../core/session/session.ts';
 import { oneLine } from '../../core/text/shape.ts';
 import { MINUTE } from '../../core/text/units.ts';
 import { alertPerson } from './desktop.ts';
@@ -17,7 +17,7 @@ export interface Alert {
 /** Short, because a second request for permission is news to someone who answered the first and left. */
 const MERGE_WITHIN = MINUTE;
 
-export function notify(hook: Hook, { kind, detail }: Alert): Outcome {
+export function notify(hook: HookContext, { kind, detail }: Alert): Outcome {
   const url = hook.env.BELAY_WEBHOOK || hook.config.notify.webhook;
   const interrupts = hook.config.notify.desktop && (kind === 'waiting' || kind === 'failed');
   if (!url && !interrupts) return {};
@@ -32,7 +32,7 @@ export function notify(hook: Hook, { kind, detail }: Alert): Outcome {
   return interrupts ? alertPerson(hook, message) : {};
 }
 
-function isRepeat({ session, now }: Hook, message: string): boolean {
+function isRepeat({ session, now }: HookContext, message: string): boolean {
   const { sent = [] } = session.read<{ sent: { message: string; at: number }[] }>('alerts') ?? {};
   const recent = sent.filter(({ at }) => Math.abs(now() - at) < MERGE_WITHIN);
   if (recent.some((alert) => alert.message === message)) return true;

@@ -1,6 +1,6 @@
 import { Problem } from '../../core/system/errors.ts';
+import { escapeMarkup } from '../../core/text/shape.ts';
 import { durationOf, SECOND } from '../../core/text/units.ts';
-import { escapeMarkup } from './markup.ts';
 
 export interface News {
   event: string;

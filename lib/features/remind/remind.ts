@@ -1,7 +1,7 @@
+import type { HookContext } from '../../core/hook/context.ts';
+import { combine, recurringFault, type Outcome } from '../../core/hook/outcome.ts';
 import type { Events } from '../../core/host/events.ts';
-import { recurringFault } from '../../core/hook/once.ts';
-import { combine, type Outcome } from '../../core/hook/outcome.ts';
-import type { Hook, Session } from '../../core/session/session.ts';
+import type { Session } from '../../core/session/session.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { clip } from '../../core/text/shape.ts';
 import { count, MINUTE } from '../../core/text/units.ts';
@@ -16,7 +16,7 @@ interface Reminded {
   at: Record<string, number>;
 }
 
-export function remind({ prompt, cwd, byMachine }: Events['UserPromptSubmit'], hook: Hook): Outcome {
+export function remind({ prompt, cwd, byMachine }: Events['UserPromptSubmit'], hook: HookContext): Outcome {
   if (byMachine) return {};
   const faults: Outcome[] = [];
   const gather = (step: string, notes: () => string[]) => {
@@ -42,7 +42,7 @@ export function forgetReminders(session: Session): void {
 }
 
 /** A note that does not fit is not marked as given, so the next prompt that matches gets it. */
-function give(notes: string[], { session, now }: Hook): Outcome {
+function give(notes: string[], { session, now }: HookContext): Outcome {
   const earlier = Object.entries(session.read<Reminded>('reminded')?.at ?? {});
   const at = Object.fromEntries(earlier.filter(([, time]) => now() - time < REPEAT_AFTER));
   const due = [...new Set(notes)].filter((note) => !(shortHash(note) in at));

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Entry, Note } from '../../core/journal/entry.ts';
-import { shortId } from '../../core/session/short-id.ts';
+import { shortId } from '../../core/session/session.ts';
 import { oneLine } from '../../core/text/shape.ts';
 import { count, dateOf, latencyOf, timeOf } from '../../core/text/units.ts';
 import { describeUsage } from './wording.ts';

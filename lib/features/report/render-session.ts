@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { shortId } from '../../core/session/short-id.ts';
+import { shortId } from '../../core/session/session.ts';
 import { statOf } from '../../core/system/files.ts';
 import { withTilde } from '../../core/system/paths.ts';
 import type { Places } from '../../core/system/system.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { textOnDisk } from '../../core/verdict/content.ts';
 import { isFile, listFolder, statOf } from '../../core/system/files.ts';
+import { textOnDisk } from '../../core/verdict/content.ts';
 import { languageOf } from './scripts/source.ts';
 
 const CODE_FOLDERS = ['', 'code', 'scripts', 'src', 'analysis', 'programs', 'R', 'do', 'dofiles'];

@@ -1,49 +1,56 @@
 import { join, normalize } from 'node:path';
-import { recurringFault } from '../../core/hook/once.ts';
-import type { Outcome } from '../../core/hook/outcome.ts';
-import type { Hook } from '../../core/session/session.ts';
+import type { RuleId } from '../../core/config/rule-ids.ts';
+import type { HookContext } from '../../core/hook/context.ts';
+import { recurringFault, type Outcome } from '../../core/hook/outcome.ts';
 import { isFile } from '../../core/system/files.ts';
 import { listSome } from '../../core/text/shape.ts';
+import type { Rule } from '../../core/verdict/rule.ts';
 import { Audit, type Exhibit } from './exhibits/audit.ts';
 import { includesAnything, isDeck } from './exhibits/decks.ts';
 import { shortList, unheard } from './unreported.ts';
 
-interface FeedbackRule {
-  id: string;
+/** It stops nothing: it tells the agent afterwards. `[guard.rules]` switches it off like any other. */
+interface FeedbackRule extends Omit<Rule<RuleId>, 'check'> {
   exhibits: (audit: Audit, file: string) => Exhibit[] | Promise<Exhibit[]>;
   /** Follows the file's name. */
   finding: string;
-  instead: (pipeline: string) => string;
 }
+
+const applies: Rule['applies'] = ({ research }) => research.pipeline !== undefined;
 
 const deckFromPipeline: FeedbackRule = {
   id: 'research/deck-from-pipeline',
+  summary: 'a deck or paper with an exhibit that the pipeline does not make',
+  applies,
   exhibits: (audit, deck) => audit.inDeck(deck),
   finding: 'includes exhibits that the pipeline does not produce',
-  instead: (pipeline) => `Save each from a script that ${pipeline} reaches, or take it out.`,
+  instead: 'Save each from a script that the pipeline reaches, or take it out.',
 };
 
 const noStaleCanon: FeedbackRule = {
   id: 'research/no-stale-canon',
+  summary: 'a final exhibit that is missing or older than its inputs',
+  applies,
   exhibits: (audit) => audit.inCanon(),
   finding: 'lists exhibits that are not current',
-  instead: (pipeline) =>
-    `Make them again through ${pipeline}, or correct the list. If that should wait, tell the person.`,
+  instead: 'Make them again through the pipeline, or correct the list. If that should wait, tell the person.',
 };
 
+export const FEEDBACK_RULES = [deckFromPipeline, noStaleCanon];
+
 /** `path` is relative to the project. */
-export async function checkWritten(hook: Hook, pipeline: string, path: string): Promise<Outcome> {
+export async function checkWritten(hook: HookContext, pipeline: string, path: string): Promise<Outcome> {
   if (path === normalize(hook.config.research.exhibits)) return checkCanon(hook, pipeline);
   const hasExhibits = isDeck(path) && includesAnything(join(hook.project.dir, path));
   return hasExhibits ? apply(deckFromPipeline, hook, pipeline, path) : {};
 }
 
-export async function checkCanon(hook: Hook, pipeline: string): Promise<Outcome> {
+export async function checkCanon(hook: HookContext, pipeline: string): Promise<Outcome> {
   const canon = hook.config.research.exhibits;
   return isFile(join(hook.project.dir, canon)) ? apply(noStaleCanon, hook, pipeline, canon) : {};
 }
 
-async function apply(rule: FeedbackRule, hook: Hook, pipeline: string, file: string): Promise<Outcome> {
+async function apply(rule: FeedbackRule, hook: HookContext, pipeline: string, file: string): Promise<Outcome> {
   const { config, session, project } = hook;
   if (config.guard.rules[rule.id] === 'off') return {};
   let exhibits: Exhibit[];
@@ -59,7 +66,7 @@ async function apply(rule: FeedbackRule, hook: Hook, pipeline: string, file: str
   if (config.guard.mode === 'observe') return { notes: [{ kind: 'observed', rule: rule.id, detail }] };
   const list = shortList(news, news.length, 'belay exhibits');
   return {
-    agent: `belay: ${file} ${rule.finding} (${rule.id}).\n${list}\n${rule.instead(pipeline)}`,
+    agent: `belay: ${file} ${rule.finding} (${rule.id}).\n${list}\n${rule.instead.replace('the pipeline', () => pipeline)}`,
     notes: [{ kind: 'told', step: rule.id, detail }],
   };
 }

@@ -1,9 +1,9 @@
 import { relative, resolve } from 'node:path';
+import { isKnown, shown, UNKNOWN, type Command } from '../../core/shell/types.ts';
+import { isInside } from '../../core/system/paths.ts';
 import { askAboutFile, textOnDisk } from '../../core/verdict/content.ts';
 import { firstFinding, type PolicyConfig, type Rule, type Scene } from '../../core/verdict/rule.ts';
 import { tempFolderOf } from '../../core/verdict/temp.ts';
-import { isKnown, shown, UNKNOWN, type Command } from '../../core/shell/types.ts';
-import { isInside } from '../../core/system/paths.ts';
 import { Evaluator } from './scripts/evaluate.ts';
 import { signOfFabrication } from './scripts/fabrication.ts';
 import type { Language } from './scripts/language.ts';

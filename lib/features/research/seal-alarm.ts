@@ -1,9 +1,8 @@
+import type { HookContext } from '../../core/hook/context.ts';
+import { recurringFault, type Outcome } from '../../core/hook/outcome.ts';
 import { checkQuickly, checkSeal } from '../../core/seal/check.ts';
 import { currentSeal } from '../../core/seal/record.ts';
 import { describeDifferences } from '../../core/seal/recovery.ts';
-import { recurringFault } from '../../core/hook/once.ts';
-import type { Outcome } from '../../core/hook/outcome.ts';
-import type { Hook } from '../../core/session/session.ts';
 import { listSome } from '../../core/text/shape.ts';
 import { MOST_NAMED, shortList, unheard } from './unreported.ts';
 
@@ -14,11 +13,11 @@ const TO_AGENT =
   'Only the person can restore or reseal it, so tell them what happened and how to get it back.';
 
 /** Tells the agent and the person of each difference once. */
-export function sealAlarm(hook: Hook, effort: Effort): Promise<Outcome> {
+export function sealAlarm(hook: HookContext, effort: Effort): Promise<Outcome> {
   return reportNews(hook, effort).catch((error) => recurringFault(hook.session, 'seal', error));
 }
 
-async function reportNews(hook: Hook, effort: Effort): Promise<Outcome> {
+async function reportNews(hook: HookContext, effort: Effort): Promise<Outcome> {
   const seal = currentSeal(hook);
   const differences = seal && (await (effort === 'quick' ? checkQuickly : checkSeal)(hook, seal));
   if (!seal || !differences) return {};

@@ -1,12 +1,12 @@
-import { isRunning } from '../../core/session/life.ts';
+import type { HookContext } from '../../core/hook/context.ts';
 import type { Outcome } from '../../core/hook/outcome.ts';
-import type { Hook } from '../../core/session/session.ts';
+import { isRunning } from '../../core/session/life.ts';
 import { joinLines } from '../../core/text/shape.ts';
 import { alarmOf, readHealth, updateHealth } from './health.ts';
 import { forgetTurn, turnsInProject } from './turn/turns.ts';
 
 /** Snapshots what killed sessions left, and says how the last one ended and whether saving is failing. */
-export async function recoverAtStart(hook: Hook): Promise<Outcome> {
+export async function recoverAtStart(hook: HookContext): Promise<Outcome> {
   const news = [readHealth(hook).untold];
   updateHealth(hook, () => ({ untold: undefined }));
   for (const turn of turnsInProject(hook).filter((candidate) => !isRunning(candidate, hook.now()))) {

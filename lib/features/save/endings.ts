@@ -1,22 +1,22 @@
 import { join } from 'node:path';
+import type { HookContext } from '../../core/hook/context.ts';
+import { combine, type Outcome } from '../../core/hook/outcome.ts';
 import { writeEntry } from '../../core/journal/journal.ts';
 import { openWorkspace } from '../../core/project/workspace.ts';
 import { lifeOf } from '../../core/session/life.ts';
-import { combine, type Outcome } from '../../core/hook/outcome.ts';
-import { Session, type Hook } from '../../core/session/session.ts';
-import { shortId } from '../../core/session/short-id.ts';
-import { turnRecorded } from './turn/activity.ts';
+import { Session, shortId } from '../../core/session/session.ts';
 import { listFolder, statOf } from '../../core/system/files.ts';
 import { withTilde } from '../../core/system/paths.ts';
 import { dayOf, MINUTE, timeOf } from '../../core/text/units.ts';
-import { capture } from './worktree/capture.ts';
+import { snapshotOf, type Occasion } from './commit/commit-or-snapshot.ts';
 import { updateHealth } from './health.ts';
+import { skipSaving, tell } from './messages.ts';
 import { otherWorktrees, saveOthers } from './other-worktrees.ts';
 import { isUntouched, save, type Saved } from './save.ts';
-import { shortCommit } from './worktree/snapshots.ts';
-import { snapshotOf, type Occasion } from './commit/commit-or-snapshot.ts';
-import { skipSaving, tell } from './messages.ts';
+import { turnRecorded } from './turn/activity.ts';
 import { forgetTurn, readTurn, type Turn } from './turn/turns.ts';
+import { capture } from './worktree/capture.ts';
+import { shortCommit } from './worktree/snapshots.ts';
 import { whyUnsavable, Worktree } from './worktree/worktree.ts';
 
 /** The client gives these events a minute at most. */
@@ -31,13 +31,13 @@ interface Cut {
 }
 
 /** For an error or an Esc. These also come between turns, as during /compact, when what has changed is the person's. */
-export async function saveAtBreak(hook: Hook, how: Cut): Promise<Outcome> {
+export async function saveAtBreak(hook: HookContext, how: Cut): Promise<Outcome> {
   await turnRecorded(hook.session);
   return isMidTurn(hook) ? saveCutShort(hook, how) : saveBetweenTurns(hook, 'between turns', how.unfinished);
 }
 
 /** Saves a turn that got no Stop. With `ending`, the next session is told how it ended and where its work is. */
-export async function saveCutShort(hook: Hook, { ending, ...how }: Cut): Promise<Outcome> {
+export async function saveCutShort(hook: HookContext, { ending, ...how }: Cut): Promise<Outcome> {
   const commit = { ...hook.config.commit, timeout_seconds: Math.min(hook.config.commit.timeout_seconds, HOOK_SECONDS) };
   const hurried = { ...hook, config: { ...hook.config, commit } };
   const occasion: Occasion = { session: hook.session.id, verified: 'not run', ...how };
@@ -52,28 +52,28 @@ export async function saveCutShort(hook: Hook, { ending, ...how }: Cut): Promise
 }
 
 /** Whether the agent was still at work. Of a session whose start belay missed, that must be assumed. */
-export function isMidTurn(hook: Hook): boolean {
+export function isMidTurn(hook: HookContext): boolean {
   const turns = [hook, ...otherWorktrees(hook)].flatMap((workspace) => readTurn(workspace, hook.session.id) ?? []);
   return turns.length > 0 ? turns.some(({ open }) => open) : !lifeOf(hook.session) && !whyUnsavable(hook);
 }
 
 /** After the last Stop, changes are the person's and get only a snapshot. Work that is owed to the branch is tried again. */
-export async function saveBetweenTurns(hook: Hook, label: string, unfinished?: string): Promise<Outcome> {
+export async function saveBetweenTurns(hook: HookContext, label: string, unfinished?: string): Promise<Outcome> {
   if (whyUnsavable(hook) || hook.config.commit.mode === 'off') return {};
   using worktree = new Worktree(hook);
   const [captured, turn] = [await capture(worktree), readTurn(hook, hook.session.id)];
   if (isUntouched(captured, turn))
-    return turn && turn.earlier !== turn.start ? await saveCutShort(hook, { retry: true, unfinished }) : {};
+    return turn && turn.personsTree !== turn.startTree ? await saveCutShort(hook, { retry: true, unfinished }) : {};
   if (captured.changes.length > 0) await snapshotOf(worktree, captured, { label });
   return {};
 }
 
-export function forgetTurns(hook: Hook): void {
+export function forgetTurns(hook: HookContext): void {
   for (const workspace of [hook, ...otherWorktrees(hook)]) forgetTurn(workspace, hook.session.id);
 }
 
 /** Snapshots what a killed session left, and says so. */
-export async function recover(hook: Hook, { session, dir }: Turn): Promise<string | undefined> {
+export async function recover(hook: HookContext, { session, dir }: Turn): Promise<string | undefined> {
   const workspace = openWorkspace(hook, { ...hook.project, dir });
   if (whyUnsavable(workspace)) return undefined;
   using worktree = new Worktree(workspace);
@@ -93,7 +93,7 @@ function deathOf(session: Session): number {
   return Math.max(...signs.map((path) => statOf(path)?.mtimeMs ?? 0)) + TOOL_CALL;
 }
 
-function describeEnding({ now }: Hook, session: string, ending: string, { stored }: Saved): string {
+function describeEnding({ now }: HookContext, session: string, ending: string, { stored }: Saved): string {
   const id = shortId(session);
   const place =
     stored?.kind === 'committed'

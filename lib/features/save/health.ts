@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Workspace } from '../../core/project/workspace.ts';
-import { readRecord, writeRecord } from '../../core/state/store.ts';
+import { readRecord, writeRecord } from '../../core/system/private-files.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { savesFolder, savesRecords } from './turn/turns.ts';
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { readable } from '../../core/git/raw-path.ts';
-import { ABSENT, type Change } from '../../core/git/trees.ts';
+import { ABSENT, type TreeChange } from '../../core/git/trees.ts';
 import { redact } from '../../core/secrets/scan.ts';
 import { clip, joinLines, listSome, oneLine } from '../../core/text/shape.ts';
 import { count } from '../../core/text/units.ts';
@@ -10,7 +10,7 @@ const MOST_LISTED = 20;
 const VERBS = ['add', 'update', 'remove'] as const;
 
 /** "add cart.ts, cart.test.ts; update api.ts", in the most detailed form that fits. */
-export function summaryOf(changes: Change[], room: number): string {
+export function summaryOf(changes: TreeChange[], room: number): string {
   const groups = VERBS.map((verb) => ({
     verb,
     names: changes.filter((change) => verbOf(change) === verb).map(nameOf),
@@ -39,7 +39,7 @@ export function summaryOf(changes: Change[], room: number): string {
 }
 
 /** A subject that starts with `lead` and says what changed, a list of the files, and the trailers. */
-export function messageFor(lead: string, changes: Change[], trailers: Record<string, string | undefined>): string {
+export function messageFor(lead: string, changes: TreeChange[], trailers: Record<string, string | undefined>): string {
   const listed = changes.slice(0, MOST_LISTED).map((change) => clip(`${verbOf(change)} ${nameOf(change)}`, 100));
   const rest = changes.length > MOST_LISTED && `and ${count(changes.length - MOST_LISTED, 'more file')}`;
   const paragraphs = [
@@ -54,10 +54,10 @@ export function subjectOf(message: string): string {
   return message.split('\n')[0] ?? '';
 }
 
-function verbOf({ before, after }: Change): (typeof VERBS)[number] {
+function verbOf({ before, after }: TreeChange): (typeof VERBS)[number] {
   return before.mode === ABSENT ? 'add' : after.mode === ABSENT ? 'remove' : 'update';
 }
 
-function nameOf({ path }: Change): string {
+function nameOf({ path }: TreeChange): string {
   return oneLine(readable(path));
 }

@@ -1,14 +1,15 @@
+import { describeObstacle } from '../../core/git/obstacle.ts';
+import type { Outcome } from '../../core/hook/outcome.ts';
 import type { Note } from '../../core/journal/entry.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
-import type { Outcome } from '../../core/hook/outcome.ts';
 import type { Session } from '../../core/session/session.ts';
 import { withTilde } from '../../core/system/paths.ts';
 import { joinLines, listSome, oneLine } from '../../core/text/shape.ts';
 import { count } from '../../core/text/units.ts';
-import type { Held } from './worktree/hold-back.ts';
-import type { Saved } from './save.ts';
-import { shortCommit } from './worktree/snapshots.ts';
 import type { Stored } from './commit/commit-or-snapshot.ts';
+import type { Saved } from './save.ts';
+import type { Held } from './worktree/hold-back.ts';
+import { shortCommit } from './worktree/snapshots.ts';
 import { whyUnsavable } from './worktree/worktree.ts';
 
 const MOST_LINES = 6;
@@ -30,7 +31,7 @@ export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'is
   ];
   if (stored) {
     const { kind, commit, files, branch } = stored;
-    const detail = `${obstacle?.cause ?? `on ${branch}`}${where}`;
+    const detail = `${obstacle ? describeObstacle(obstacle) : `on ${branch}`}${where}`;
     notes.push({ kind, commit, dir, files, detail, ...(obstacle?.kind === 'expected' && { expected: true }) });
   }
   // Only the session's own worktree is checked. Of another, that is worth knowing if it has checks.
@@ -50,7 +51,7 @@ export function skipSaving(session: Session, workspace: Workspace): Outcome | un
 
 export function describeStored({ kind, commit, files, branch, obstacle }: Stored): string {
   if (kind === 'committed') return `Committed ${count(files, 'file')} on ${branch} as ${shortCommit(commit)}.`;
-  return `Not committed, because ${obstacle?.cause.replace(/\.$/, '')}. The work is safe in snapshot ${shortCommit(commit)} (belay snapshots).`;
+  return `Not committed, because ${obstacle && describeObstacle(obstacle)}. The work is safe in snapshot ${shortCommit(commit)} (belay snapshots).`;
 }
 
 export function describeHeld(held: Held[], mostLines = MOST_LINES): string {

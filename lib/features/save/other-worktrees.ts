@@ -1,19 +1,19 @@
 import { dirname } from 'node:path';
+import type { HookContext } from '../../core/hook/context.ts';
+import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
 import { findProject, looseProject, type Project } from '../../core/project/project.ts';
 import { openWorkspace, type Workspace } from '../../core/project/workspace.ts';
-import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
-import type { Hook } from '../../core/session/session.ts';
-import { filesWritten, worktreesEntered } from './turn/activity.ts';
 import { statOf } from '../../core/system/files.ts';
 import { expandPath } from '../../core/system/paths.ts';
-import { save } from './save.ts';
 import type { Occasion } from './commit/commit-or-snapshot.ts';
 import { reportSecrets, skipSaving, tell } from './messages.ts';
+import { save } from './save.ts';
+import { filesWritten, worktreesEntered } from './turn/activity.ts';
 import { readTurn } from './turn/turns.ts';
 import { whyUnsavable, Worktree } from './worktree/worktree.ts';
 
 /** Every opted-in worktree but the present one that the session has been in or written to since `since`. */
-export function otherWorktrees(hook: Hook, since = 0): Workspace[] {
+export function otherWorktrees(hook: HookContext, since = 0): Workspace[] {
   const folders = new Set([
     ...worktreesEntered(hook.session),
     ...[...filesWritten(hook.session, since)].map((path) => dirname(path)),
@@ -25,10 +25,10 @@ export function otherWorktrees(hook: Hook, since = 0): Workspace[] {
 
 /** Saves the other worktrees in which the session's turn is still open, and the repositories in `commit.also`. */
 export async function saveOthers(
-  hook: Hook,
+  hook: HookContext,
   occasion: Occasion,
   since: number,
-  tidy?: (there: Hook) => Promise<Outcome>,
+  tidy?: (there: HookContext) => Promise<Outcome>,
 ): Promise<Outcome> {
   const listed = hook.config.commit.also
     .map((path) => expandPath(path, '/', hook.places))
@@ -42,7 +42,7 @@ export async function saveOthers(
     const turn = readTurn(workspace, occasion.session);
     return (
       !also.some(({ project }) => project.dir === workspace.project.dir) &&
-      (!turn || turn.open || turn.earlier !== turn.start)
+      (!turn || turn.open || turn.personsTree !== turn.startTree)
     );
   });
 
@@ -58,7 +58,7 @@ export async function saveOthers(
   return combine(...outcomes);
 }
 
-async function saveOne(hook: Hook, workspace: Workspace, occasion: Occasion): Promise<Outcome> {
+async function saveOne(hook: HookContext, workspace: Workspace, occasion: Occasion): Promise<Outcome> {
   const skipped = skipSaving(hook.session, workspace);
   if (skipped) return skipped;
   using worktree = new Worktree(workspace);
@@ -66,7 +66,7 @@ async function saveOne(hook: Hook, workspace: Workspace, occasion: Occasion): Pr
   return combine(tell(workspace, saved, hook.session, true), occasion.whole ? {} : reportSecrets(workspace, saved));
 }
 
-function distinct(hook: Hook, projects: Project[]): Workspace[] {
+function distinct(hook: HookContext, projects: Project[]): Workspace[] {
   const byFolder = new Map(projects.map((project) => [project.dir, project]));
   byFolder.delete(hook.project.dir);
   return [...byFolder.values()].map((project) => openWorkspace(hook, project));

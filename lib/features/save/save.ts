@@ -1,20 +1,20 @@
+import { chosenObstacle, describeObstacle } from '../../core/git/obstacle.ts';
 import { diffTrees, hasObjects } from '../../core/git/trees.ts';
 import type { Verification } from '../../core/journal/entry.ts';
 import { messageOf } from '../../core/system/errors.ts';
-import { chosenObstacle } from './branch-state.ts';
-import { capture, heldItems, type Capture } from './worktree/capture.ts';
-import { headMoves } from './turn/head-moves.ts';
+import { store, type Occasion, type Stored } from './commit/commit-or-snapshot.ts';
+import { earlierTree } from './commit/plan.ts';
 import { oneMoreFailure, updateHealth } from './health.ts';
-import type { Held } from './worktree/hold-back.ts';
-import { holdByContent } from './worktree/hold-secrets.ts';
 import { withMutex } from './locks/mutex.ts';
 import { hasDeadLock } from './locks/own-lock.ts';
-import { earlierTree } from './commit/plan.ts';
+import { headMoves } from './turn/head-moves.ts';
 import { withoutIgnored } from './turn/newly-ignored.ts';
-import { recordSteps, stepsTaken } from './turn/work-spans.ts';
-import { store, type Occasion, type Stored } from './commit/commit-or-snapshot.ts';
 import { writeTurn } from './turn/record-turn.ts';
 import { readTurn, type Turn } from './turn/turns.ts';
+import { recordWorkSpans, spansWorked } from './turn/work-spans.ts';
+import { capture, heldItems, type Capture } from './worktree/capture.ts';
+import type { Held } from './worktree/hold-back.ts';
+import { holdByContent } from './worktree/hold-secrets.ts';
 import type { Worktree } from './worktree/worktree.ts';
 
 const MOST_TRIES = 4;
@@ -39,7 +39,7 @@ export async function save(worktree: Worktree, occasion: Saving, first?: Capture
   try {
     const captured = first ?? (await capture(worktree));
     const turn = readTurn(workspace, occasion.session);
-    const settled = occasion.whole || !turn ? captured.base : turn.earlier;
+    const settled = occasion.whole || !turn ? captured.base : turn.personsTree;
     if (!isUntouched(captured, turn) || captured.tree !== settled || hasDeadLock(worktree)) {
       return await withMutex(worktree, () => saveChanges(worktree, occasion, captured));
     }
@@ -52,14 +52,16 @@ export async function save(worktree: Worktree, occasion: Saving, first?: Capture
 }
 
 export function isUntouched({ base, tree }: Capture, turn: Turn | undefined): boolean {
-  return turn ? turn.base === base && turn.start === tree : tree === base;
+  return turn ? turn.base === base && turn.startTree === tree : tree === base;
 }
 
 /** A `git gc --prune=now` during the turn takes the recorded tree with it. */
 export async function usableTurn(worktree: Worktree, session: string, captured: Capture) {
   const { base, tree } = captured;
   const turn = readTurn(worktree.workspace, session);
-  const doubtful = (turn ? [turn.start, turn.earlier, turn.base] : []).filter((id) => id !== base && id !== tree);
+  const doubtful = (turn ? [turn.startTree, turn.personsTree, turn.base] : []).filter(
+    (id) => id !== base && id !== tree,
+  );
   return turn && (await hasObjects(worktree, doubtful)) ? withoutIgnored(worktree, turn, captured) : undefined;
 }
 
@@ -71,7 +73,7 @@ async function saveChanges(worktree: Worktree, occasion: Saving, first: Capture)
     const captured = isFresh ? first : await capture(worktree);
     const turn = await usableTurn(worktree, occasion.session, captured);
     const earlier = occasion.whole ? captured.base : await earlierTree(worktree, captured, turn);
-    const steps = occasion.whole && !turn ? [] : await stepsTaken(worktree, captured, turn, occasion.diedAt);
+    const spans = occasion.whole && !turn ? [] : await spansWorked(worktree, captured, turn, occasion.diedAt);
     const findings = findingsOf(occasion, captured, turn);
     if (turn && turn.base !== captured.base) findings.newSecrets.push(...(await secretsCommitted(worktree, turn)));
 
@@ -84,13 +86,13 @@ async function saveChanges(worktree: Worktree, occasion: Saving, first: Capture)
     // Hooks may have rewritten or refused the commit of the earlier changes.
     const hasEarlier = isCommitted && !stored.hooksRan;
     const kept = [captured.base, turn?.base, after.base, stored && captured.tree, hasEarlier ? earlier : undefined];
-    const ended = steps.map((step) => (step.to === captured.tree ? { ...step, to: after.tree } : step));
-    await recordSteps(worktree, occasion.session, ended, kept);
+    const ended = spans.map((span) => (span.to === captured.tree ? { ...span, to: after.tree } : span));
+    await recordWorkSpans(worktree, occasion.session, ended, kept);
 
-    const isOwed = stored !== undefined && !isCommitted && !chosenObstacle(workspace, captured);
+    const isOwed = stored !== undefined && !isCommitted && !chosenObstacle(workspace.config.commit, captured.branch);
     writeTurn(workspace, occasion.session, after, {
       open: occasion.continues,
-      earlier: isOwed ? earlier : undefined,
+      personsTree: isOwed ? earlier : undefined,
       heldBefore: turn?.heldBefore,
     });
     if (stored) noteHealth(worktree, occasion, stored, isOwed);
@@ -128,7 +130,7 @@ function noteHealth(
 ) {
   updateHealth(workspace, (health) => ({
     lastSave: { at: workspace.now(), kind, commit, session, cause: obstacle?.cause },
-    ...(obstacle?.kind === 'lasting' && !retry && oneMoreFailure(health, obstacle.cause)),
+    ...(obstacle?.kind === 'lasting' && !retry && oneMoreFailure(health, describeObstacle(obstacle))),
     ...(!isOwed && { failures: undefined }),
   }));
 }

@@ -1,19 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { readable } from '../../core/git/raw-path.ts';
-import { diffTrees, isRegularFile, readBlobs, type Change } from '../../core/git/trees.ts';
+import { diffTrees, isRegularFile, readBlobs, type TreeChange } from '../../core/git/trees.ts';
+import type { HookContext } from '../../core/hook/context.ts';
 import { combine, type Outcome } from '../../core/hook/outcome.ts';
-import type { Hook } from '../../core/session/session.ts';
-import { filesWritten } from './turn/activity.ts';
-import { capture, type Capture } from './worktree/capture.ts';
-import { commitPolicy, forgetPolicy } from './commit/commit-policy.ts';
-import { contentIn } from './worktree/content.ts';
-import { earlierTree } from './commit/plan.ts';
-import { isUntouched, save, usableTurn } from './save.ts';
-import { stepsOf } from './turn/work-spans.ts';
 import { snapshotOf, type Occasion } from './commit/commit-or-snapshot.ts';
+import { commitPolicy, forgetPolicy } from './commit/commit-policy.ts';
+import { earlierTree } from './commit/plan.ts';
 import { reportSecrets, skipSaving, tell } from './messages.ts';
+import { isUntouched, save, usableTurn } from './save.ts';
+import { filesWritten } from './turn/activity.ts';
 import { readTurn } from './turn/turns.ts';
+import { workSpansOf } from './turn/work-spans.ts';
+import { capture, type Capture } from './worktree/capture.ts';
+import { contentIn } from './worktree/content.ts';
 import { whyUnsavable, Worktree } from './worktree/worktree.ts';
 
 /** The turn's work in the session's own worktree, as the steps of a Stop need it. It is captured once for them all. */
@@ -29,16 +29,16 @@ export interface TurnWork extends Disposable {
   save: (occasion: Occasion) => Promise<Outcome>;
 }
 
-export function openTurnWork(hook: Hook): TurnWork {
+export function openTurnWork(hook: HookContext): TurnWork {
   return whyUnsavable(hook) ? outsideGit(hook) : inGit(hook, new Worktree(hook));
 }
 
-function inGit(hook: Hook, worktree: Worktree): TurnWork {
+function inGit(hook: HookContext, worktree: Worktree): TurnWork {
   const { session } = hook;
   let captured: Promise<Capture> | undefined;
   // The next prompt scans in the background. A failure to read the policy comes up again when it is needed.
   const options = {
-    learn: !readTurn(hook, session.id)?.open,
+    keepRefreshed: !readTurn(hook, session.id)?.open,
     onChanges: () => void commitPolicy(worktree).catch(() => {}),
   };
   const current = () => (captured ??= capture(worktree, options));
@@ -49,7 +49,7 @@ function inGit(hook: Hook, worktree: Worktree): TurnWork {
       forgetPolicy(worktree);
     },
     changed,
-    sessionChanged: async () => (await changed()) || stepsOf(session).some(({ dir }) => dir === hook.project.dir),
+    sessionChanged: async () => (await changed()) || workSpansOf(session).some(({ dir }) => dir === hook.project.dir),
     ownFiles: async () =>
       (await changed()) ? withOriginals(worktree, await ownChanges(worktree, session.id, await current())) : [],
     content: async () => contentIn(worktree, await current()),
@@ -68,7 +68,7 @@ function inGit(hook: Hook, worktree: Worktree): TurnWork {
 }
 
 /** Without git, only the agent's own tools show a change, and no content can be known again. The checks still run. */
-function outsideGit(hook: Hook): TurnWork {
+function outsideGit(hook: HookContext): TurnWork {
   const changed = async () => filesWritten(hook.session).size > 0;
   return {
     refresh() {},
@@ -86,14 +86,14 @@ function outsideGit(hook: Hook): TurnWork {
   };
 }
 
-async function ownChanges(worktree: Worktree, session: string, captured: Capture): Promise<Change[]> {
+async function ownChanges(worktree: Worktree, session: string, captured: Capture): Promise<TreeChange[]> {
   const earlier = await earlierTree(worktree, captured, await usableTurn(worktree, session, captured));
   const theirs = new Set((await diffTrees(worktree, captured.base, earlier)).map(({ path }) => path));
   return captured.changes.filter(({ path, after }) => isRegularFile(after) && !theirs.has(path));
 }
 
 /** The originals are read together, when the first is asked for. */
-function withOriginals(worktree: Worktree, changes: Change[]) {
+function withOriginals(worktree: Worktree, changes: TreeChange[]) {
   const ids = changes.flatMap(({ before }) => (isRegularFile(before) ? before.id : []));
   let originals: Promise<Map<string, Buffer | undefined>> | undefined;
   const readAll = async () => new Map((await readBlobs(worktree, ids)).map((blob, index) => [ids[index] ?? '', blob]));

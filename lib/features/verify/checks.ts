@@ -1,8 +1,8 @@
 import { open, rm, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Workspace } from '../../core/project/workspace.ts';
+import { makePrivateFolder, replaceFile } from '../../core/system/private-files.ts';
 import { runInShell } from '../../core/system/shell-command.ts';
-import { makePrivateFolder, replaceFile } from '../../core/state/store.ts';
 import { MEGABYTE, SECOND, sizeOf } from '../../core/text/units.ts';
 import { commandFailure, type Failure } from './failure.ts';
 import { setMark } from './marks.ts';

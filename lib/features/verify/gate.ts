@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import type { HookContext } from '../../core/hook/context.ts';
+import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
 import { isAttended } from '../../core/host/client.ts';
 import type { Events } from '../../core/host/events.ts';
 import { recordFacts } from '../../core/verdict/facts.ts';
 import { storeVerdict } from '../../core/verdict/record.ts';
-import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
-import type { Hook } from '../../core/session/session.ts';
 import { runChecks } from './checks.ts';
 import { decideGate, type GateVerdict } from './decide.ts';
 import { lintFailure, type Failure } from './failure.ts';
@@ -37,7 +37,7 @@ interface Checked {
   outcome?: Outcome;
 }
 
-export async function runGate(event: Events['Stop'], hook: Hook, work: Work): Promise<Gated> {
+export async function runGate(event: Events['Stop'], hook: HookContext, work: Work): Promise<Gated> {
   const hasCommands = hook.config.verify.run.length > 0;
   if (!work.sessionChanged) return { outcome: {}, result: 'not run' };
   if (!hasCommands && !work.lintFindings) return { outcome: clearLintFailure(event, hook), result: 'not run' };
@@ -60,12 +60,12 @@ export async function runGate(event: Events['Stop'], hook: Hook, work: Work): Pr
 }
 
 /** With no commands there is no pass to record, but the report must learn that the findings are gone. */
-function clearLintFailure(event: Events['Stop'], { session }: Hook): Outcome {
+function clearLintFailure(event: Events['Stop'], { session }: HookContext): Outcome {
   if (event.subagentsWorking || !forget(session)) return {};
   return { notes: [{ kind: 'verified', result: 'not run', cleared: true, detail: 'no lint findings remain' }] };
 }
 
-async function check(hook: Hook, work: Work, { lastGivenUp }: Memory): Promise<Checked> {
+async function check(hook: HookContext, work: Work, { lastGivenUp }: Memory): Promise<Checked> {
   const before = await work.content();
   const mark = markFor(hook, before);
   if (hasMark(hook, before)) return {};

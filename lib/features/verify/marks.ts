@@ -1,7 +1,7 @@
 // Passes are remembered in belay's state, which the guard keeps the agent from writing to.
 import { join } from 'node:path';
 import type { Workspace } from '../../core/project/workspace.ts';
-import { readRecord, writeRecord } from '../../core/state/store.ts';
+import { readRecord, writeRecord } from '../../core/system/private-files.ts';
 import { shortHash } from '../../core/text/hash.ts';
 
 const MOST_KEPT = 50;

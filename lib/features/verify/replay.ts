@@ -1,6 +1,6 @@
 import { replayFacts, Unreplayable } from '../../core/verdict/facts.ts';
-import type { PolicyConfig } from '../../core/verdict/rule.ts';
 import type { Replayed, VerdictRecord } from '../../core/verdict/record.ts';
+import type { PolicyConfig } from '../../core/verdict/rule.ts';
 import { decideGate, type GateVerdict } from './decide.ts';
 import type { Pause } from './handover.ts';
 

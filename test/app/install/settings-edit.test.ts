@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { withOurEntries, withoutOurEntries } from '../../../lib/app/install/settings-edit.ts';
 import { REGISTRATIONS } from '../../../lib/core/host/events.ts';
 import { commandFor, groupFor, handlersOf, isOurHandler, parseSettings } from '../../../lib/core/host/settings.ts';
-import { withOurEntries, withoutOurEntries } from '../../../lib/app/install/settings-edit.ts';
 
 const filled = { minLength: 1, maxLength: 3 };
 const handler = fc.record({ type: fc.constant('command'), command: fc.string() });

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ownerOf } from '../../../lib/core/system/owner.ts';
+import { processIdOf } from '../../../lib/core/system/process-id.ts';
 import { sleep } from '../../../lib/core/system/waiting.ts';
 import { setUp, subjects } from '../../support/repo.ts';
 
@@ -27,7 +27,7 @@ async function midStop() {
   return { ...context, stop };
 }
 
-const expectGone = (pid) => expect.poll(() => ownerOf(pid), SOON).toBeUndefined();
+const expectGone = (pid) => expect.poll(() => processIdOf(pid), SOON).toBeUndefined();
 const workerFolders = (box) => readdirSync(join(box.places.state, 'workers'));
 
 test('a burst of first events starts exactly one, which then answers without a new Node', async () => {
@@ -91,11 +91,11 @@ test('one that keeps dying is not restarted for ever', async () => {
     process.kill(worker, 'SIGKILL');
     await expectGone(worker);
     expect((await session.check('Bash', DESTRUCTIVE)).status).toBe(2);
-    await expect.poll(() => ownerOf(session.worker()) ?? box.notes('fault')[0], SOON).toBeDefined();
+    await expect.poll(() => processIdOf(session.worker()) ?? box.notes('fault')[0], SOON).toBeDefined();
   }
   expect(box.notes('fault')).toMatchObject([{ detail: expect.stringContaining('died 3 times') }]);
   expect((await session.check('Bash', DESTRUCTIVE)).status).toBe(2);
-  expect(ownerOf(session.worker())).toBeUndefined();
+  expect(processIdOf(session.worker())).toBeUndefined();
 });
 
 test('a frozen one is ended, and the guard gives the same answer once', async () => {
@@ -116,7 +116,7 @@ test.each(['SIGKILL', 'SIGSTOP'])(
     await expectGone(Number.parseInt(box.read('runs'), 10));
     box.write({ go: '' });
     expect(await stop.done).toMatchObject({ status: 0, block: undefined });
-    expect([subjects(project).length, box.notes('committed').length, ownerOf(worker)]).toEqual([2, 1, undefined]);
+    expect([subjects(project).length, box.notes('committed').length, processIdOf(worker)]).toEqual([2, 1, undefined]);
   },
 );
 

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Session } from '../../../lib/core/session/session.ts';
-import { recordUsage } from '../../../lib/features/telemetry/usage.ts';
+import { recordUsage } from '../../../lib/core/session/usage.ts';
 import { BOTH_WAYS, sandbox } from '../../support/sandbox.ts';
 import { appendLines, costLine, replyLine } from '../../support/transcript.ts';
 

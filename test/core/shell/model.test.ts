@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Unreadable } from '../../../lib/core/shell/limits.ts';
@@ -5,10 +6,9 @@ import { understand } from '../../../lib/core/shell/model.ts';
 import { Options } from '../../../lib/core/shell/options.ts';
 import { matchesWildcard, mayName } from '../../../lib/core/shell/paths.ts';
 import { shown } from '../../../lib/core/shell/types.ts';
-import { execFileSync } from 'node:child_process';
-import { machineOf } from '../../../lib/features/guard/machine.ts';
-import { recordFacts } from '../../../lib/core/verdict/facts.ts';
 import { createSystem } from '../../../lib/core/system/system.ts';
+import { recordFacts } from '../../../lib/core/verdict/facts.ts';
+import { machineOf } from '../../../lib/features/guard/machine.ts';
 
 const ENV = { HOME: '/nowhere/home', PATH: '/usr/bin:/bin' };
 const read = (line) => understand(line, '/nowhere/work', machineOf(recordFacts(createSystem(ENV)), '/nowhere/scratch'));

@@ -1,12 +1,11 @@
 import { chmodSync, existsSync, rmdirSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { sweep } from '../../../lib/features/cleanup/cleanup.ts';
 import { writeEntry } from '../../../lib/core/journal/journal.ts';
-import { scratchFolder } from '../../../lib/core/session/scratch.ts';
-import { Session } from '../../../lib/core/session/session.ts';
+import { scratchFolder, Session } from '../../../lib/core/session/session.ts';
 import { createSystem } from '../../../lib/core/system/system.ts';
 import { DAY, HOUR } from '../../../lib/core/text/units.ts';
+import { sweep } from '../../../lib/features/cleanup/cleanup.ts';
 import { BOTH_WAYS, sandbox } from '../../support/sandbox.ts';
 import { appendLines, replyLine } from '../../support/transcript.ts';
 

@@ -115,20 +115,22 @@ test('it describes the branch, the worktree, the runtimes and the services', asy
 test('the line about saving is true for the mode, the branch and the state of git', () => {
   const project = sandbox().project();
   expect(briefing(project.configure('[commit]\nmode = "off"'))).toContain('belay does not commit in this project.');
-  expect(briefing(project.configure('[commit]\nmode = "snapshot"'))).toContain('\nbelay takes a snapshot');
-  expect(briefing(project.configure('[commit]\nsnapshot_on = ["ma*"]'))).toContain('On this branch, belay takes a');
+  expect(briefing(project.configure('[commit]\nmode = "snapshot"'))).toContain('"snapshot", belay takes a snapshot');
+  expect(briefing(project.configure('[commit]\nsnapshot_on = ["ma*"]'))).toContain(
+    'main is in commit.snapshot_on, belay takes a',
+  );
   project.git('switch', '-c', 'work');
   expect(briefing(project)).toContain('belay commits your changes');
   project.git('bisect', 'start');
-  expect(briefing(project)).toMatch(/In progress: bisect[^]+Until the operation in progress ends/);
+  expect(briefing(project)).toMatch(/In progress: bisect[^]+Because a bisect is in progress, belay takes/);
   project.git('bisect', 'reset');
   project.write({ 'README.md': 'stashed' }).git('stash');
   project.commit('Clash', { 'README.md': 'committed' });
   project.run('git', ['stash', 'pop']);
-  expect(briefing(project)).toMatch(/Conflicts in 1 file[^]+Until the conflicts are resolved/);
+  expect(briefing(project)).toMatch(/Conflicts in 1 file[^]+Because there are unmerged paths, belay takes/);
   project.git('reset', '--hard');
   project.git('switch', '--detach');
-  expect(briefing(project)).toMatch(/Detached HEAD at \w{8}[^]+On a detached HEAD/);
+  expect(briefing(project)).toMatch(/Detached HEAD at \w{8}[^]+Because HEAD is detached/);
 });
 
 test('a repository without commits and a folder without git are briefed without a fault', () => {

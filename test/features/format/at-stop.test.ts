@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { formatChanged } from '../../../lib/features/format/at-stop.ts';
 import { findProject } from '../../../lib/core/project/project.ts';
 import { openWorkspace } from '../../../lib/core/project/workspace.ts';
 import { Session } from '../../../lib/core/session/session.ts';
 import { createSystem } from '../../../lib/core/system/system.ts';
+import { formatChanged } from '../../../lib/features/format/at-stop.ts';
 import { BOTH_WAYS, hasTool, sandbox } from '../../support/sandbox.ts';
 
 const MESSY = 'f( 1 )\n';

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RULES } from '../../../hooks/rules.ts';
-import { FEEDBACK_RULES } from '../../../lib/features/research/feedback-rules.ts';
 import { parseLayer } from '../../../lib/core/config/parse.ts';
 import { RULE_IDS } from '../../../lib/core/config/rule-ids.ts';
+import { FEEDBACK_RULES } from '../../../lib/features/research/feedback.ts';
 import { ROOT, sandbox } from '../../support/sandbox.ts';
 import { typicalProject } from './support.ts';
 

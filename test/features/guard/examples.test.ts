@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { RULES } from '../../../hooks/rules.ts';
+import { replayFacts } from '../../../lib/core/verdict/facts.ts';
 import { decide } from '../../../lib/features/guard/decide.ts';
 import { GUARD_RULES } from '../../../lib/features/guard/rules.ts';
 import { forJournal } from '../../../lib/features/guard/stored.ts';
-import { replayFacts } from '../../../lib/core/verdict/facts.ts';
 import { CASES, decideIn, ENV_SECRET, EXAMPLES, ruleFor, sharedProject, verdictOf } from './support.ts';
 
 const shared = sharedProject();

@@ -3,12 +3,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
 import { RULES } from '../../../hooks/rules.ts';
-import { decide } from '../../../lib/features/guard/decide.ts';
-import { callIn } from '../../../lib/features/guard/guard.ts';
-import { recordFacts } from '../../../lib/core/verdict/facts.ts';
 import { findProject } from '../../../lib/core/project/project.ts';
 import { openWorkspace } from '../../../lib/core/project/workspace.ts';
 import { createSystem } from '../../../lib/core/system/system.ts';
+import { recordFacts } from '../../../lib/core/verdict/facts.ts';
+import { decide } from '../../../lib/features/guard/decide.ts';
+import { callIn } from '../../../lib/features/guard/guard.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 const FIXTURES = join(import.meta.dirname, '../../fixtures/guard');

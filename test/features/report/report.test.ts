@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { writeEntry } from '../../../lib/core/journal/journal.ts';
-import { renderReport } from '../../../lib/features/report/render.ts';
-import { buildReport } from '../../../lib/features/report/report.ts';
 import { createSystem } from '../../../lib/core/system/system.ts';
 import { DAY, MINUTE } from '../../../lib/core/text/units.ts';
+import { renderReport } from '../../../lib/features/report/render.ts';
+import { buildReport } from '../../../lib/features/report/report.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 const NOW = new Date(2027, 0, 8, 7).getTime();

@@ -1,11 +1,11 @@
+import { parse } from 'valibot';
 import { describe, expect, test } from 'vitest';
 import { configSchema } from '../../../lib/core/config/schema.ts';
+import { createSystem } from '../../../lib/core/system/system.ts';
 import { Audit } from '../../../lib/features/research/exhibits/audit.ts';
 import { LANGUAGES } from '../../../lib/features/research/scripts/languages.ts';
 import { readScript } from '../../../lib/features/research/scripts/script.ts';
 import { sourceOf } from '../../../lib/features/research/scripts/source.ts';
-import { createSystem } from '../../../lib/core/system/system.ts';
-import { parse } from 'valibot';
 import { sandbox } from '../../support/sandbox.ts';
 
 function audit(files, pipeline = 'run.sh') {

@@ -1,7 +1,7 @@
 // KILLS=500 runs the long form.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { signalGroup } from '../../../lib/core/system/owner.ts';
+import { signalGroup } from '../../../lib/core/system/process-id.ts';
 import { sleep } from '../../../lib/core/system/waiting.ts';
 import { reachable, setUp } from '../../support/repo.ts';
 

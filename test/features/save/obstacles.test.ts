@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import { repoAt } from '../../../lib/core/git/locate.ts';
-import { assertStale, locksIn } from '../../../lib/features/save/locks/foreign-locks.ts';
-import { liveGits } from '../../../lib/features/save/locks/live-gits.ts';
-import { startFromPs } from '../../../lib/core/system/owner.ts';
+import { startFromPs } from '../../../lib/core/system/process-id.ts';
 import { lsofTable } from '../../../lib/core/system/processes.ts';
 import { createSystem } from '../../../lib/core/system/system.ts';
 import { waitUntil } from '../../../lib/core/system/waiting.ts';
+import { assertStale, locksIn } from '../../../lib/features/save/locks/foreign-locks.ts';
+import { liveGits } from '../../../lib/features/save/locks/live-gits.ts';
 import { backdate, changedIn, head, setUp, snapshots, subjects } from '../../support/repo.ts';
 import { hasTool } from '../../support/sandbox.ts';
 

@@ -1,5 +1,5 @@
-import { brief } from '../../../features/context/brief.ts';
 import { joinLines } from '../../../core/text/shape.ts';
+import { brief } from '../../../features/context/brief.ts';
 import { workspaceHere, type Command } from '../command.ts';
 
 export const context: Command = {

@@ -1,10 +1,10 @@
+import { messageOf } from '../../../core/system/errors.ts';
+import { joinLines } from '../../../core/text/shape.ts';
+import { count, parseDuration } from '../../../core/text/units.ts';
 import { fail, type Finding } from '../../doctor/finding.ts';
 import { checkActivity, checkFaults, checkProjects } from '../../doctor/projects.ts';
 import { rehearse } from '../../doctor/rehearsal.ts';
 import { checkPersonalConfig, checkRegistration, checkTools } from '../../doctor/setup.ts';
-import { messageOf } from '../../../core/system/errors.ts';
-import { joinLines } from '../../../core/text/shape.ts';
-import { count, parseDuration } from '../../../core/text/units.ts';
 import { UsageError, workspaceHere, type Command } from '../command.ts';
 
 export const doctor: Command<{ expectSession?: string; quiet?: boolean }> = {

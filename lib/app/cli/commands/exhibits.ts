@@ -1,7 +1,7 @@
-import { Audit, type Exhibit } from '../../../features/research/exhibits/audit.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { count } from '../../../core/text/units.ts';
+import { Audit, type Exhibit } from '../../../features/research/exhibits/audit.ts';
 import { workspaceHere, type Command } from '../command.ts';
 
 export const exhibits: Command = {

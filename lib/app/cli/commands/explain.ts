@@ -1,10 +1,10 @@
 import { RULES } from '../../../../hooks/rules.ts';
+import { shown } from '../../../core/shell/types.ts';
+import { joinLines, shellWord } from '../../../core/text/shape.ts';
+import { recordFacts } from '../../../core/verdict/facts.ts';
 import { decide } from '../../../features/guard/decide.ts';
 import { explanation } from '../../../features/guard/explain.ts';
 import { callIn } from '../../../features/guard/guard.ts';
-import { recordFacts } from '../../../core/verdict/facts.ts';
-import { shown } from '../../../core/shell/types.ts';
-import { joinLines, shellWord } from '../../../core/text/shape.ts';
 import type { Command } from '../command.ts';
 import { guardHere } from '../guard-here.ts';
 

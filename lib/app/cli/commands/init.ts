@@ -1,14 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { repoAt } from '../../../core/git/locate.ts';
-import { excludeLocalConfig, LOCAL_CONFIG } from '../../install/exclude.ts';
-import { starterConfig } from '../../install/starter-config.ts';
 import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
 import { register, type ConfigFile } from '../../../core/project/registry.ts';
 import { approvedFor, awaitingTrust, configPath } from '../../../core/project/workspace.ts';
 import { lstatOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
+import { excludeLocalConfig, LOCAL_CONFIG } from '../../install/exclude.ts';
+import { starterConfig } from '../../install/starter-config.ts';
 import type { Command } from '../command.ts';
 import { projectToOptIn } from '../opt-in.ts';
 

@@ -1,13 +1,13 @@
-import { installProgram, removeProgram } from '../../install/program-files.ts';
-import { rivalHooks } from '../../install/rivals.ts';
-import { planRegistration, planRemoval } from '../../install/settings.ts';
-import { linkCommand, installStarters, unlinkCommand } from '../../install/extras.ts';
-import { carryOut, type Change } from '../../install/change.ts';
+import { loadPersonal } from '../../../core/config/personal.ts';
 import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
+import { installStarters, linkCommand, unlinkCommand } from '../../install/extras.ts';
+import { installProgram, removeProgram } from '../../install/program-files.ts';
+import { rivalHooks } from '../../install/rivals.ts';
+import { planRegistration, planRemoval } from '../../install/settings.ts';
+import { carryOut, type InstallStep } from '../../install/step.ts';
 import type { Cli, Command, Result } from '../command.ts';
-import { loadPersonal } from '../../../core/config/personal.ts';
 
 const options = { '--dry-run': 'only say what would change' };
 
@@ -22,7 +22,7 @@ export const install: Command<{ dryRun?: boolean }> = {
     // Planned whole before anything is done, so that a refusal changes nothing.
     const registration = planRegistration(places);
     const link = linkCommand(cli);
-    const changes = [...installProgram(places), ...link.changes, ...installStarters(places), ...registration];
+    const changes = [...installProgram(places), ...link.steps, ...installStarters(places), ...registration];
     const warnings = [...link.warnings, ...rivalHooks(places.settings, places)];
     if (!dryRun) {
       writeLauncherTable(places);
@@ -46,7 +46,13 @@ export const uninstall: Command<{ dryRun?: boolean }> = {
   },
 };
 
-function describe({ places }: Cli, changes: Change[], dryRun = false, notes: string[], nothingToDo: string): Result {
+function describe(
+  { places }: Cli,
+  changes: InstallStep[],
+  dryRun = false,
+  notes: string[],
+  nothingToDo: string,
+): Result {
   const lines = changes.map(({ what, path }) => `  ${what} ${withTilde(path, places)}`);
   return {
     text: joinLines([lines.length === 0 ? nothingToDo : dryRun ? 'Would:' : 'Done:', ...lines, ...notes]),

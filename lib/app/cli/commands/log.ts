@@ -2,11 +2,11 @@ import { REGISTRATIONS } from '../../../core/host/events.ts';
 import { OUTCOMES, OWN_EVENTS } from '../../../core/journal/entry.ts';
 import { searchJournal } from '../../../core/journal/search.ts';
 import { findProject } from '../../../core/project/project.ts';
-import { logLines } from '../../../features/report/log-lines.ts';
 import { realPath } from '../../../core/system/files.ts';
 import { expandPath } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { count } from '../../../core/text/units.ts';
+import { logLines } from '../../../features/report/log-lines.ts';
 import { UsageError, type Cli, type Command } from '../command.ts';
 import { momentOption } from '../moment-option.ts';
 

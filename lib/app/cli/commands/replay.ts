@@ -1,12 +1,12 @@
 import { RULES } from '../../../../hooks/rules.ts';
-import { replayGuard } from '../../../features/guard/replay.ts';
-import { readVerdicts, type Replayed, type VerdictRecord } from '../../../core/verdict/record.ts';
-import type { PolicyConfig } from '../../../core/verdict/rule.ts';
 import { configOf } from '../../../core/project/workspace.ts';
 import { messageOf } from '../../../core/system/errors.ts';
 import { VERSION } from '../../../core/system/program.ts';
 import { oneLine } from '../../../core/text/shape.ts';
 import { count, dateOf, timeOf, withCommas } from '../../../core/text/units.ts';
+import { readVerdicts, type Replayed, type VerdictRecord } from '../../../core/verdict/record.ts';
+import type { PolicyConfig } from '../../../core/verdict/rule.ts';
+import { replayGuard } from '../../../features/guard/replay.ts';
 import { replayGate } from '../../../features/verify/replay.ts';
 import type { Command } from '../command.ts';
 import { momentOption } from '../moment-option.ts';

@@ -1,7 +1,7 @@
 import { RULES } from '../../../../hooks/rules.ts';
-import { FEEDBACK_RULES } from '../../../features/research/feedback-rules.ts';
-import { stateOf, withUserRules } from '../../../features/guard/decide.ts';
 import { joinLines, oneLine } from '../../../core/text/shape.ts';
+import { stateOf, withUserRules } from '../../../features/guard/decide.ts';
+import { FEEDBACK_RULES } from '../../../features/research/feedback.ts';
 import type { Command } from '../command.ts';
 import { guardHere } from '../guard-here.ts';
 

@@ -1,13 +1,13 @@
 import { writeEntry } from '../../../core/journal/journal.ts';
-import { save as saveNow } from '../../../features/save/save.ts';
-import { shortCommit } from '../../../features/save/worktree/snapshots.ts';
-import { squash as squashCommits } from '../../../features/save/rewind/squash.ts';
-import { describeHeld, describeStored, tell } from '../../../features/save/messages.ts';
-import { forgetTurn } from '../../../features/save/turn/turns.ts';
-import { Worktree } from '../../../features/save/worktree/worktree.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { count } from '../../../core/text/units.ts';
+import { describeHeld, describeStored, tell } from '../../../features/save/messages.ts';
+import { squash as squashCommits } from '../../../features/save/rewind/squash.ts';
+import { save as saveNow } from '../../../features/save/save.ts';
+import { forgetTurn } from '../../../features/save/turn/turns.ts';
+import { shortCommit } from '../../../features/save/worktree/snapshots.ts';
+import { Worktree } from '../../../features/save/worktree/worktree.ts';
 import { UsageError, workspaceHere, type Command } from '../command.ts';
 
 /** Stands in the trailer and the journal for a save that the person asked for. */

@@ -2,17 +2,17 @@ import { readable } from '../../../core/git/raw-path.ts';
 import { diffTrees } from '../../../core/git/trees.ts';
 import { findProject } from '../../../core/project/project.ts';
 import { openWorkspace } from '../../../core/project/workspace.ts';
-import { summaryOf } from '../../../features/save/message.ts';
-import { assertKept, findWork, spansOf, type SessionWork } from '../../../features/save/rewind/session-work.ts';
-import { describeStored } from '../../../features/save/messages.ts';
-import { undo as undoSteps } from '../../../features/save/rewind/undo.ts';
-import { Worktree } from '../../../features/save/worktree/worktree.ts';
-import { shortId } from '../../../core/session/short-id.ts';
+import { shortId } from '../../../core/session/session.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { statOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { dayOf, timeOf } from '../../../core/text/units.ts';
+import { summaryOf } from '../../../features/save/message.ts';
+import { describeStored } from '../../../features/save/messages.ts';
+import { assertKept, findWork, netSpans, type SessionWork } from '../../../features/save/rewind/session-work.ts';
+import { undo as undoSpans } from '../../../features/save/rewind/undo.ts';
+import { Worktree } from '../../../features/save/worktree/worktree.ts';
 import { workspaceHere, type Cli, type Command } from '../command.ts';
 
 export const diff: Command<{ stat?: boolean }> = {
@@ -24,15 +24,15 @@ export const diff: Command<{ stat?: boolean }> = {
   async run(cli, [prefix], { stat }) {
     const work = findWork(cli.places, prefix, () => workspaceHere(cli));
     const worktrees = [];
-    for (const { dir, project } of new Map(work.steps.map((step) => [step.dir, step])).values()) {
-      const steps = work.steps.filter((step) => step.dir === dir);
+    for (const { dir, project } of new Map(work.spans.map((span) => [span.dir, span])).values()) {
+      const spans = work.spans.filter((span) => span.dir === dir);
       // A removed worktree's trees are still in the main one.
       using worktree = new Worktree(
         openWorkspace(cli, { root: project, dir: statOf(dir) ? dir : project, optedIn: true }),
       );
-      await assertKept(worktree, work.id, steps);
+      await assertKept(worktree, work.id, spans);
       const [files, patches] = [new Set<string>(), [] as string[]];
-      for (const { from, to } of await spansOf(worktree, steps)) {
+      for (const { from, to } of await netSpans(worktree, spans)) {
         for (const { path } of await diffTrees(worktree, from, to)) files.add(readable(path));
         const patch = await worktree.bytes([
           '-c',
@@ -61,17 +61,17 @@ export const undo: Command = {
   example: 'belay undo 28b282bf',
   async run(cli, [prefix]) {
     const work = findWork(cli.places, prefix, () => workspaceHere(cli));
-    const { dir, project } = stepToUndo(cli, work);
+    const { dir, project } = spanToUndo(cli, work);
     // The work of a worktree that was merged and removed is taken back here.
     using worktree = new Worktree(
       statOf(dir) ? openWorkspace(cli, { root: project, dir, optedIn: true }) : workspaceHere(cli),
     );
-    const done = await undoSteps(
+    const done = await undoSpans(
       worktree,
       work.id,
-      work.steps.filter((step) => step.dir === dir),
+      work.spans.filter((span) => span.dir === dir),
     );
-    const elsewhere = [...new Set(work.steps.map((step) => step.dir))].filter((other) => other !== dir);
+    const elsewhere = [...new Set(work.spans.map((span) => span.dir))].filter((other) => other !== dir);
     const text = joinLines([
       done
         ? `Undid ${nameOf(work)}: ${summaryOf(done.changes, 200)}`
@@ -86,13 +86,13 @@ export const undo: Command = {
 };
 
 /** The worktree here if the session worked in it, and else the only one that it worked in. */
-function stepToUndo({ places, cwd }: Cli, { id, steps, last }: SessionWork) {
+function spanToUndo({ places, cwd }: Cli, { id, spans, last }: SessionWork) {
   const here = findProject(places, cwd);
-  const step =
-    steps.find(({ dir }) => dir === here?.dir) ??
-    steps.find(({ dir, project }) => project === here?.root && !statOf(dir));
-  if (step) return step;
-  if (!here && steps.every(({ dir }) => dir === last.dir)) return last;
+  const span =
+    spans.find(({ dir }) => dir === here?.dir) ??
+    spans.find(({ dir, project }) => project === here?.root && !statOf(dir));
+  if (span) return span;
+  if (!here && spans.every(({ dir }) => dir === last.dir)) return last;
   throw new Problem(
     `Session ${shortId(id)} worked in ${withTilde(statOf(last.dir) ? last.dir : last.project, places)}. Nothing was changed. Run this there.`,
   );

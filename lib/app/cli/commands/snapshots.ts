@@ -1,9 +1,9 @@
 import { relative, resolve } from 'node:path';
+import { listSome, oneLine } from '../../../core/text/shape.ts';
+import { dateOf, timeOf } from '../../../core/text/units.ts';
 import { findSnapshot, restore as restoreSnapshot } from '../../../features/save/rewind/restore.ts';
 import { listSnapshots, shortCommit } from '../../../features/save/worktree/snapshots.ts';
 import { Worktree } from '../../../features/save/worktree/worktree.ts';
-import { listSome, oneLine } from '../../../core/text/shape.ts';
-import { dateOf, timeOf } from '../../../core/text/units.ts';
 import { workspaceHere, type Command } from '../command.ts';
 
 export const snapshots: Command = {

@@ -9,15 +9,15 @@ import {
   openWorkspace,
   type Workspace,
 } from '../../../core/project/workspace.ts';
-import { capture, heldItems } from '../../../features/save/worktree/capture.ts';
-import { alarmOf, readHealth, type Health } from '../../../features/save/health.ts';
-import { shortCommit } from '../../../features/save/worktree/snapshots.ts';
-import { describeHeld } from '../../../features/save/messages.ts';
-import { whyUnsavable, Worktree } from '../../../features/save/worktree/worktree.ts';
 import { isFile } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { count, durationOf } from '../../../core/text/units.ts';
+import { alarmOf, readHealth, type Health } from '../../../features/save/health.ts';
+import { describeHeld } from '../../../features/save/messages.ts';
+import { capture, heldItems } from '../../../features/save/worktree/capture.ts';
+import { shortCommit } from '../../../features/save/worktree/snapshots.ts';
+import { whyUnsavable, Worktree } from '../../../features/save/worktree/worktree.ts';
 import { runningWorkers } from '../../worker/supervise.ts';
 import type { Command } from '../command.ts';
 

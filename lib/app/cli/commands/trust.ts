@@ -1,12 +1,12 @@
 import { structuredPatch } from 'diff';
 import { parseLayer } from '../../../core/config/parse.ts';
-import { excludeLocalConfig } from '../../install/exclude.ts';
-import { findProject } from '../../../core/project/project.ts';
 import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
+import { findProject } from '../../../core/project/project.ts';
 import { CONFIG_FILES, register, type Approved } from '../../../core/project/registry.ts';
 import { approvedFor, configPath, readConfigFile } from '../../../core/project/workspace.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
+import { excludeLocalConfig } from '../../install/exclude.ts';
 import type { Command } from '../command.ts';
 import { projectToOptIn } from '../opt-in.ts';
 

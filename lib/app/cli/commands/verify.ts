@@ -1,7 +1,7 @@
-import { contentOf } from '../../../features/save/worktree/content.ts';
-import { whyUnsavable } from '../../../features/save/worktree/worktree.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { count } from '../../../core/text/units.ts';
+import { contentOf } from '../../../features/save/worktree/content.ts';
+import { whyUnsavable } from '../../../features/save/worktree/worktree.ts';
 import { runChecks } from '../../../features/verify/checks.ts';
 import { verifyFile } from '../../../features/verify/marks.ts';
 import { workspaceHere, type Command } from '../command.ts';

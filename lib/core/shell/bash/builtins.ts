@@ -2,10 +2,10 @@
 import { dirname } from 'node:path';
 import { byName, Options } from '../options.ts';
 import { absolute, physical } from '../paths.ts';
+import { UNKNOWN } from '../types.ts';
 import { runText } from './scripts.ts';
 import { assign, either, type End, type State } from './state.ts';
 import { lookUp, type Context } from './trace.ts';
-import { UNKNOWN } from '../types.ts';
 
 type Builtin = (args: string[], context: Context, name: string) => End[];
 
@@ -54,7 +54,7 @@ function setAll(state: State, names: string[], values: string[] | undefined): St
   return names.reduce((sofar, name) => assign(sofar, name, values), state);
 }
 
-/** It can fail, unless the folder is known to be there, and then what follows a `;` runs in the old one. */
+/** A `cd` into a folder that may not exist can fail. What follows a `;` then runs in the old folder. */
 function changeFolder(args: string[], context: Context, name: string): End[] {
   const { state, trace } = context;
   const options = new Options(args);

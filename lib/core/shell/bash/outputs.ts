@@ -1,11 +1,11 @@
 // What programs print, as far as that can be known. It feeds substitutions, pipes and redirects.
 import { basename, dirname } from 'node:path';
-import { fdPaths, findActions } from '../programs/find.ts';
-import { gitCallOf } from '../programs/git.ts';
 import { byName, Options } from '../options.ts';
 import { absolute, isPattern, physical } from '../paths.ts';
-import { lookUp, type Context } from './trace.ts';
+import { fdPaths, findActions } from '../programs/find.ts';
+import { gitCallOf } from '../programs/git.ts';
 import { isKnown, UNKNOWN, type Command } from '../types.ts';
+import { lookUp, type Context } from './trace.ts';
 
 type Printer = (command: Command, context: Context) => string | undefined;
 

@@ -1,7 +1,7 @@
 import { isPattern, patternSource } from '../paths.ts';
+import { isKnown, UNKNOWN } from '../types.ts';
 import type { ParameterExpansionPart, ParameterOperation, Word } from './syntax.ts';
 import { lookUp, type Context } from './trace.ts';
-import { isKnown, UNKNOWN } from '../types.ts';
 
 type Expand = (word: Word) => string;
 

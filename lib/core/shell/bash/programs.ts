@@ -1,15 +1,15 @@
-import { effectsOf } from '../programs/file-programs.ts';
 import { readInline } from '../inline/inline.ts';
+import { Options } from '../options.ts';
+import { absolute } from '../paths.ts';
+import { effectsOf } from '../programs/file-programs.ts';
 import { sourceOf, type Source } from '../programs/interpreters.ts';
 import { launcherNamed } from '../programs/launchers.ts';
-import { Options } from '../options.ts';
+import { unwrap, type Unwrapped } from '../programs/wrappers.ts';
+import { UNKNOWN, type Command } from '../types.ts';
 import { outputOf } from './outputs.ts';
-import { absolute } from '../paths.ts';
 import { runScript } from './scripts.ts';
 import { assign, exportsOf, newShell } from './state.ts';
 import { deeper, type Context } from './trace.ts';
-import { UNKNOWN, type Command } from '../types.ts';
-import { unwrap, type Unwrapped } from '../programs/wrappers.ts';
 
 /** Records a program that is run, with what it changes, prints and runs in turn. */
 export function runProgram([called = '', ...args]: string[], context: Context): void {

@@ -1,7 +1,7 @@
+import { UNKNOWN } from '../types.ts';
 import type { End } from './state.ts';
 import type { HereDoc, Redirection } from './syntax.ts';
 import type { Context } from './trace.ts';
-import { UNKNOWN } from '../types.ts';
 import { expandParts, expandText, expandWord } from './words.ts';
 
 interface Target {

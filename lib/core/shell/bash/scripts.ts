@@ -1,7 +1,7 @@
+import { isKnown } from '../types.ts';
 import { goesOn, statesOf, type End } from './state.ts';
 import { parseScript, type SyntaxNode } from './syntax.ts';
 import { deeper, type Context } from './trace.ts';
-import { isKnown } from '../types.ts';
 
 /** Runs text in the current shell, as `eval` does. */
 export function runText(text: string, context: Context): End[] {

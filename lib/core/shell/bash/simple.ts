@@ -1,10 +1,10 @@
+import { UNKNOWN } from '../types.ts';
 import { assignAll, builtinNamed } from './builtins.ts';
 import { runProgram } from './programs.ts';
 import { withRedirects } from './redirects.ts';
 import { assign, either, restore, type End, type State } from './state.ts';
 import type { Assignment, Command, Function as Definition } from './syntax.ts';
 import { deeper, lookUp, type Context } from './trace.ts';
-import { UNKNOWN } from '../types.ts';
 import { expandText, expandWord } from './words.ts';
 
 /** A simple command: assignments, then a function, a builtin or a program. */

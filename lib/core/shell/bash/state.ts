@@ -1,5 +1,5 @@
-import type { Function as Definition } from './syntax.ts';
 import { UNKNOWN } from '../types.ts';
+import type { Function as Definition } from './syntax.ts';
 
 export interface Variable {
   /** One for a plain variable, any number for an array, undefined once it is unset. */

@@ -1,8 +1,8 @@
 import { checkLimit } from '../limits.ts';
 import { absolute, physical } from '../paths.ts';
+import { UNKNOWN, type Command, type Effect, type FileEffect, type Folders, type Machine } from '../types.ts';
 import type { End, State } from './state.ts';
 import type { SyntaxNode } from './syntax.ts';
-import { UNKNOWN, type Change, type Command, type Machine } from '../types.ts';
 
 /** The surroundings in which a piece of script runs. */
 export interface Context {
@@ -22,17 +22,14 @@ export interface Context {
   lenient?: boolean;
 }
 
-/** A change as a program's arguments name it. */
-export type Effect = Pick<Change, 'kind' | 'path'> & Partial<Pick<Change, 'recursive' | 'text' | 'partial' | 'from'>>;
-
 type Walk = (node: SyntaxNode, context: Context) => End[];
 
 const STREAM = /^\/dev\/(null|zero|stdout|stderr|stdin|tty|fd\/.*|tcp\/.*|udp\/.*)$/;
 
 /** Collects what a command line would do, while it is walked. */
-export class Trace {
+export class Trace implements Folders {
   readonly commands: Command[] = [];
-  readonly changes: Change[] = [];
+  readonly changes: FileEffect[] = [];
   /** What `mktemp` would create. */
   readonly temporary: string[] = [];
   /** The heredocs that were met, each with its text after expansion and the expansions in it. */

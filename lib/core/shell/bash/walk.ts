@@ -1,12 +1,12 @@
 // Control flow. Every branch is walked, each with the states in which it can be reached.
-import { runSimple } from './simple.ts';
-import { runScript } from './scripts.ts';
-import { withRedirects } from './redirects.ts';
-import { assign, distinct, either, goesOn, statesOf, type End } from './state.ts';
-import { checkSyntax } from './syntax.ts';
-import type * as Syntax from './syntax.ts';
-import { deeper, lookUp, type Context } from './trace.ts';
 import { UNKNOWN } from '../types.ts';
+import { withRedirects } from './redirects.ts';
+import { runScript } from './scripts.ts';
+import { runSimple } from './simple.ts';
+import { assign, distinct, either, goesOn, statesOf, type End } from './state.ts';
+import type * as Syntax from './syntax.ts';
+import { checkSyntax } from './syntax.ts';
+import { deeper, lookUp, type Context } from './trace.ts';
 import { expandWord, walkSubstitutions } from './words.ts';
 
 type Step = (context: Context) => End[];

@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path';
+import { UNKNOWN } from '../types.ts';
 import { BRACE_MARKS, expandBraces } from './braces.ts';
 import { expandParameter, plainParameter } from './parameters.ts';
 import { runScript } from './scripts.ts';
 import { forEachChild, type ParsedScript, type SyntaxNode, type Word, type WordPart } from './syntax.ts';
 import { deeper, lookUp, type Context } from './trace.ts';
-import { UNKNOWN } from '../types.ts';
 
 /** Private characters that mark where a word splits, and that it was quoted and so stays even when empty. */
 const SPLIT = '\uE001';

@@ -1,10 +1,9 @@
 // The functions of Python, R, Node, Julia, Ruby and Perl that build paths, change files or run commands.
 import { basename, dirname } from 'node:path';
-import { builderNamed, filled } from './built-paths.ts';
-import { moves, writes } from '../programs/effect.ts';
 import { byName } from '../options.ts';
-import type { Effect } from '../bash/trace.ts';
-import { UNKNOWN } from '../types.ts';
+import { moves, writes } from '../programs/effect.ts';
+import { UNKNOWN, type Effect } from '../types.ts';
+import { builderNamed, filled } from './built-paths.ts';
 
 export interface Call {
   /** The value before the dot, for a method. */

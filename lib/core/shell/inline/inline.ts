@@ -1,10 +1,9 @@
 // Reads a plain inline script for the files that it changes. It follows string literals, variables, `+` and `/`
 // through calls, which the common languages all write alike. Everything else is unknown.
 import { basename, dirname } from 'node:path';
-import { ITEM, meaningOf, TRUE, type Call } from './inline-calls.ts';
 import { checkLimit } from '../limits.ts';
-import type { Effect } from '../bash/trace.ts';
-import { UNKNOWN, type Language } from '../types.ts';
+import { UNKNOWN, type Effect, type Language } from '../types.ts';
+import { ITEM, meaningOf, TRUE, type Call } from './inline-calls.ts';
 
 const STRING = String.raw`[fFrRb]{0,2}(?:"""[^]*?"""|'''[^]*?'''|(?<!\\)"(?:[^"\\\n]|\\.)*"|(?<!\\)'(?:[^'\\\n]|\\.)*')|\x60[^\x60]*\x60`;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };

@@ -1,5 +1,5 @@
-import { fills, moves, writes, type Effects } from './effect.ts';
 import { isAmong, Options } from '../options.ts';
+import { fills, moves, writes, type Effects } from './effect.ts';
 
 const TAR_VALUED = 'f file C directory T files-from X exclude-from exclude I use-compress-program b strip-components';
 

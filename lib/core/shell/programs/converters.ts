@@ -1,6 +1,6 @@
 // Programs that turn one file into another, and what is assumed of a program that no table names.
-import { writes, type Effects } from './effect.ts';
 import { Options } from '../options.ts';
+import { writes, type Effects } from './effect.ts';
 
 const OUTPUT =
   'out output outfile outdir out-file out-dir output-file output-dir output-path dest destination local-dir ' +

@@ -1,10 +1,10 @@
 // Programs that copy, move, create and remove.
 import { upwards } from '../../system/paths.ts';
-import { fills, isRemote, landings, moves, writes, type Effects } from './effect.ts';
-import { gitCallOf } from './git.ts';
 import { Options } from '../options.ts';
 import { absolute } from '../paths.ts';
-import type { Effect } from '../bash/trace.ts';
+import type { Effect } from '../types.ts';
+import { fills, isRemote, landings, moves, writes, type Effects } from './effect.ts';
+import { gitCallOf } from './git.ts';
 
 export const remove: Effects = ({ args }) => {
   const options = new Options(args);
@@ -12,14 +12,14 @@ export const remove: Effects = ({ args }) => {
   return options.operands.map((path) => ({ kind: 'delete', path, recursive }));
 };
 
-export const makeFolders: Effects = ({ args, cwd }, trace) =>
+export const makeFolders: Effects = ({ args, cwd }, known) =>
   new Options(args, { valued: 'm mode' }).operands.map((path) => {
-    for (const folder of upwards(absolute(path, cwd))) trace.madeFolder(folder);
+    for (const folder of upwards(absolute(path, cwd))) known.madeFolder(folder);
     return { kind: 'touch', path };
   });
 
 export function copier(way: 'copy' | 'move' | 'link', valued: string): Effects {
-  return (command, trace) => {
+  return (command, known) => {
     const options = new Options(command.args, { valued });
     const sources = [...options.operands];
     if (command.program === 'install' && options.has('d directory'))
@@ -28,14 +28,14 @@ export function copier(way: 'copy' | 'move' | 'link', valued: string): Effects {
     const target = folder === undefined ? (sources.pop() ?? '') : `${folder}/`;
     if (command.program === 'scp' && isRemote(target)) return [];
     const asFile = options.has('T no-target-directory') || (way === 'link' && options.has('n h'));
-    const arrivals = asFile ? writes([target]) : landings(sources, target, command, trace);
+    const arrivals = asFile ? writes([target]) : landings(sources, target, command, known);
     // A new link replaces an old one. It does not write to the file that the old one led to.
     if (way === 'link') return arrivals.map(({ path }) => ({ kind: 'delete', path }));
     return [...(way === 'move' ? moves(sources) : []), ...arrivals];
   };
 }
 
-export const rsync: Effects = (command, trace) => {
+export const rsync: Effects = (command, known) => {
   const valued = 'e rsh f filter exclude include exclude-from include-from files-from backup-dir link-dest chmod T B M';
   const options = new Options(command.args, { valued });
   const sources = options.operands.slice(0, -1);
@@ -45,13 +45,13 @@ export const rsync: Effects = (command, trace) => {
   if (isRemote(target)) return taken;
   const prunes = options.has('del delete delete-before delete-during delete-delay delete-after delete-excluded');
   const arrivals = sources.flatMap((from) =>
-    from.endsWith('/') ? fills(`${target}/`) : landings([from], prunes ? `${target}/` : target, command, trace),
+    from.endsWith('/') ? fills(`${target}/`) : landings([from], prunes ? `${target}/` : target, command, known),
   );
-  const pruned = arrivals.filter(({ path }) => prunes && trace.isFolder(absolute(path, command.cwd)));
+  const pruned = arrivals.filter(({ path }) => prunes && known.isFolder(absolute(path, command.cwd)));
   return [...taken, ...arrivals, ...pruned.map(({ path }): Effect => ({ kind: 'delete', path, recursive: true }))];
 };
 
-export const gitFiles: Effects = (command, trace) => {
+export const gitFiles: Effects = (command, known) => {
   const git = gitCallOf(command);
   if (!git || !/^(rm|mv|clone)$/.test(git.subcommand)) return [];
   const options = new Options(git.args, {
@@ -61,7 +61,7 @@ export const gitFiles: Effects = (command, trace) => {
   if (git.subcommand === 'clone') return paths.slice(1, 2).flatMap(fills);
   if (options.has('n dry-run cached')) return [];
   const sources = paths.slice(0, -1);
-  if (git.subcommand === 'mv') return [...moves(sources), ...landings(sources, paths.at(-1) ?? '', command, trace)];
+  if (git.subcommand === 'mv') return [...moves(sources), ...landings(sources, paths.at(-1) ?? '', command, known)];
   // Without --force, git removes only what it can bring back.
   return options.has('f force')
     ? paths.map((path) => ({ kind: 'delete', path, recursive: options.has('r') }))

@@ -1,6 +1,6 @@
 // The files that database clients change.
-import { writes, type Effects } from './effect.ts';
 import { Options } from '../options.ts';
+import { writes, type Effects } from './effect.ts';
 
 const CHANGE = /(?:^|;)[ \t]*(?:insert|update|delete|drop|alter|create(?! temp)|replace|vacuum|\.import)\b/im;
 const EXPORT = /\b(?:TO|INTO|EXPORT DATABASE)\s+'([^']+)'|^\.(?:output|once|backup|save)\s+(\S+)/gim;

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { fills, isRemote, landings, moves, writes, type Effects } from './effect.ts';
 import { Options } from '../options.ts';
+import { fills, isRemote, landings, moves, writes, type Effects } from './effect.ts';
 
 const CURL_VALUED =
   'o output output-dir D dump-header c cookie-jar H header d data data-raw data-binary F form X request u user A ' +
@@ -39,13 +39,13 @@ export function downloadsInto(names: string): Effects {
 }
 
 /** `aws s3 cp`, `gsutil rsync`, `docker cp` and the like, as far as they touch this machine. */
-export const cloudCopy: Effects = (command, trace) => {
+export const cloudCopy: Effects = (command, known) => {
   const options = new Options(command.args, { valued: 'profile region exclude include endpoint-url acl n c x' });
   const verb = options.operands.slice(0, 2).findIndex((word) => /^(cp|mv|sync|rsync|copy|copyto|move)$/.test(word));
   const [source, target] = options.operands.slice(verb + 1);
   if (verb < 0 || !source || !target || options.has('dryrun dry-run')) return [];
   const isMove = /^(mv|move)$/.test(options.operands[verb] ?? '') && !isRemote(source);
   const isTree = /sync|^copy$|^move$/.test(options.operands[verb] ?? '') || options.has('recursive');
-  const arrivals = isRemote(target) ? [] : isTree ? fills(target) : landings([source], target, command, trace);
+  const arrivals = isRemote(target) ? [] : isTree ? fills(target) : landings([source], target, command, known);
   return isMove ? [...moves([source]), ...arrivals] : arrivals;
 };

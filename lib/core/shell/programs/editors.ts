@@ -1,6 +1,6 @@
 // Stream editors, whose first operand is their script unless an option gives that.
-import { writes, type Effects } from './effect.ts';
 import { Options, type Syntax } from '../options.ts';
+import { writes, type Effects } from './effect.ts';
 
 interface Editor extends Syntax {
   /** The options that give the script. */

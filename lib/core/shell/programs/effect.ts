@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
 import { absolute } from '../paths.ts';
-import type { Effect, Trace } from '../bash/trace.ts';
-import type { Command } from '../types.ts';
+import type { Command, Effect, Folders } from '../types.ts';
 
-export type Effects = (command: Command, trace: Trace) => Effect[];
+export type Effects = (command: Command, known: Folders) => Effect[];
 
 export function writes(paths: string[], details?: Partial<Effect>): Effect[] {
   return paths.map((path) => ({ kind: 'write', path, ...details }));
@@ -20,8 +19,8 @@ export function fills(folder: string): Effect[] {
 }
 
 /** Where sources land when they are copied to `target`, which may be a folder to put them in. */
-export function landings(sources: string[], target: string, { cwd }: Command, trace: Trace): Effect[] {
-  const isFolder = sources.length > 1 || target.endsWith('/') || trace.isFolder(absolute(target, cwd));
+export function landings(sources: string[], target: string, { cwd }: Command, known: Folders): Effect[] {
+  const isFolder = sources.length > 1 || target.endsWith('/') || known.isFolder(absolute(target, cwd));
   return sources.map((from) => ({ kind: 'write', from, path: isFolder ? `${target}/${basename(from)}` : target }));
 }
 

@@ -1,15 +1,14 @@
 // What programs do to the files that their arguments name.
-import { tar, unzip, zip, sevenZip, unrar, compressor } from './archives.ts';
-import { exiftool, mogrify, namedOutput, ogr2ogr, pdfText } from './converters.ts';
-import { copier, rsync, remove, gitFiles, makeFolders } from './copies.ts';
-import { fileDatabase, psql } from './databases.ts';
-import { curl, wget, cloudCopy, downloadsInto } from './downloads.ts';
-import { awk, perl, sed } from './editors.ts';
-import { findActions } from './find.ts';
 import { byName, Options, type Syntax } from '../options.ts';
+import type { Command, Effect, Folders } from '../types.ts';
+import { compressor, sevenZip, tar, unrar, unzip, zip } from './archives.ts';
+import { exiftool, mogrify, namedOutput, ogr2ogr, pdfText } from './converters.ts';
+import { copier, gitFiles, makeFolders, remove, rsync } from './copies.ts';
+import { fileDatabase, psql } from './databases.ts';
+import { cloudCopy, curl, downloadsInto, wget } from './downloads.ts';
+import { awk, perl, sed } from './editors.ts';
 import { moves, writes, type Effects } from './effect.ts';
-import type { Effect, Trace } from '../bash/trace.ts';
-import type { Command } from '../types.ts';
+import { findActions } from './find.ts';
 
 /** Writes the files that these options name. */
 const output =
@@ -62,8 +61,8 @@ const effectsNamed = byName<Effects>({
   'perl ruby': perl,
   'awk gawk mawk': awk,
   'ed ex vi vim nvim nano emacs': edits({ valued: 'c S u cmd', unless: 'R' }),
-  'dos2unix unix2dos mac2unix': (command, trace) =>
-    edits({ valued: 'c', unless: 'i info O to-stdout', from: command.args.includes('-n') ? -1 : 0 })(command, trace),
+  'dos2unix unix2dos mac2unix': (command, known) =>
+    edits({ valued: 'c', unless: 'i info O to-stdout', from: command.args.includes('-n') ? -1 : 0 })(command, known),
   'optipng jpegoptim': edits(),
   mogrify,
   exiftool,
@@ -110,6 +109,6 @@ const effectsNamed = byName<Effects>({
   'aws gsutil gcloud rclone docker kubectl': cloudCopy,
 });
 
-export function effectsOf(command: Command, trace: Trace): Effect[] {
-  return command.args.includes('--help') ? [] : (effectsNamed(command.program) ?? namedOutput)(command, trace);
+export function effectsOf(command: Command, known: Folders): Effect[] {
+  return command.args.includes('--help') ? [] : (effectsNamed(command.program) ?? namedOutput)(command, known);
 }

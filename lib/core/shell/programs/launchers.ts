@@ -1,8 +1,8 @@
 // Programs that run commands besides doing work of their own, often one for each of many items.
-import { fdPaths, findActions } from './find.ts';
-import { gitCallOf } from './git.ts';
 import { byName, isAmong, Options } from '../options.ts';
 import { UNKNOWN, type Command } from '../types.ts';
+import { fdPaths, findActions } from './find.ts';
+import { gitCallOf } from './git.ts';
 
 /** The commands that are run, each as its words or as a line for a shell. */
 type Launcher = (command: Command) => (string[] | string)[];

@@ -3,11 +3,10 @@ import { foldersToSearch } from '../../../core/project/user-files.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { isFile, realPath } from '../../../core/system/files.ts';
 import { isInside, upwards } from '../../../core/system/paths.ts';
-import { holdsAny, mentions } from '../configuration.ts';
 import { SYNTAX, type Finding } from '../findings.ts';
 import { findProgram } from '../programs.ts';
 import type { SourceFile } from '../source-file.ts';
-import type { Job, Tool } from '../tool.ts';
+import { holdsAny, mentions, type Job, type Tool } from '../tool.ts';
 import { askPrettierCommand } from './prettier-command.ts';
 import { askPrettier, dropStaleThread } from './prettier-pool.ts';
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { applyPatch } from 'diff';
 import { realPath } from '../../../core/system/files.ts';
-import { claimFile, makePrivateFolder } from '../../../core/state/store.ts';
+import { claimFile, makePrivateFolder } from '../../../core/system/private-files.ts';
 import { mapLimited } from '../../../core/system/waiting.ts';
 import { outputOf, runTool } from '../programs.ts';
 import type { SourceFile } from '../source-file.ts';

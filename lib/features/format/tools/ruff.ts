@@ -1,7 +1,6 @@
-import { holdsAny, mentions } from '../configuration.ts';
 import { SYNTAX, type Finding } from '../findings.ts';
 import { findProgram, outputOf, runTool } from '../programs.ts';
-import type { Job, Tool } from '../tool.ts';
+import { holdsAny, mentions, type Job, type Tool } from '../tool.ts';
 import { apply, COMMON_FLAGS, propose } from './ruff-diffs.ts';
 
 interface Diagnostic {

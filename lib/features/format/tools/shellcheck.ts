@@ -1,7 +1,6 @@
-import { holdsAny } from '../configuration.ts';
 import { SYNTAX, type Finding } from '../findings.ts';
 import { findProgram, outputOf, runTool } from '../programs.ts';
-import type { Job, Tool } from '../tool.ts';
+import { holdsAny, type Job, type Tool } from '../tool.ts';
 
 interface Comment {
   file: string;

@@ -1,16 +1,18 @@
 import { join } from 'node:path';
+import { isClientSettings } from '../../../core/host/places.ts';
+import { mentionsSwitch, switchesIn } from '../../../core/host/settings-faults.ts';
 import { handlersOf, isOurHandler, type Settings } from '../../../core/host/settings.ts';
-import { askAboutFile, textOnDisk } from '../../../core/verdict/content.ts';
-import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
+import { MANIFEST } from '../../../core/seal/manifest.ts';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import { mayName } from '../../../core/shell/paths.ts';
-import { isKnown, type Change, type Command } from '../../../core/shell/types.ts';
+import { isKnown, type Command, type FileEffect } from '../../../core/shell/types.ts';
 import { realPath } from '../../../core/system/files.ts';
 import { isInside } from '../../../core/system/paths.ts';
+import { askAboutFile, textOnDisk } from '../../../core/verdict/content.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { kindOf } from '../machine.ts';
 import { nameOf } from '../paths.ts';
 
-const SEAL_MANIFEST = '.claude/belay.sha256';
 const ASK_THE_PERSON = 'Tell the person what you need and why, and let them do it.';
 
 const command: Rule = {
@@ -37,7 +39,7 @@ const files: Rule = {
     firstFinding(scene.changes, (change) => {
       const { own, scratch } = placesOf(scene);
       if (isInside(change.path, scratch)) return undefined;
-      const manifest = join(scene.project, SEAL_MANIFEST);
+      const manifest = join(scene.project, MANIFEST);
       const isSeal = reaches(change, manifest) && (change.path === manifest || kindOf(scene.facts, manifest));
       const path = isSeal ? manifest : own.find((one) => reaches(change, one));
       return path && `This would change ${nameOf(scene, path)}, which belongs to belay.`;
@@ -51,8 +53,7 @@ const hooksOff: Rule = {
   check: (scene) =>
     firstFinding(scene.changes, (change) => {
       const isPersonal = placesOf(scene).settings.some((path) => reaches(change, path));
-      if (change.kind === 'touch' || !(isPersonal || /\/\.claude\/settings(\.local)?\.json$/.test(change.named)))
-        return undefined;
+      if (change.kind === 'touch' || !(isPersonal || isClientSettings(change.named))) return undefined;
       const name = nameOf(scene, change.named);
       if (isReadable(scene, change)) {
         const harm = askAboutFile(scene, 'harm to the hooks', change.path, (text) =>
@@ -60,7 +61,7 @@ const hooksOff: Rule = {
         );
         return harm && `This change to ${name} would ${harm}.`;
       }
-      const namesSwitch = scene.commands.some(({ args, code }) => SWITCH.test(`${args.join(' ')} ${code?.text}`));
+      const namesSwitch = scene.commands.some(({ args, code }) => mentionsSwitch(`${args.join(' ')} ${code?.text}`));
       return (
         (isPersonal || namesSwitch) &&
         `This could switch the hooks off in ${name}, and the result cannot be checked first.`
@@ -69,8 +70,6 @@ const hooksOff: Rule = {
 };
 
 export const BELAY_RULES = [command, files, hooksOff];
-
-const SWITCH = /disableAllHooks|\bBELAY\b|ALLOW_NO_VERIFY/;
 
 function isBelay({ program, script }: Command): boolean {
   return (
@@ -91,14 +90,14 @@ function placesOf({ facts, scratch }: Scene) {
 }
 
 /** Whether a change is to the path or inside it, or takes away a folder that holds it. */
-function reaches({ kind, path, named, recursive }: Change, target: string): boolean {
+function reaches({ kind, path, named, recursive }: FileEffect, target: string): boolean {
   const takesAll = recursive && (kind === 'delete' || kind === 'move');
   // What `find` matches below a folder is left to the rule on deleting.
   const mayHit = (one: string) => !one.includes('**') && isKnown(one) && mayName(one, target, takesAll);
   return [path, named].some((one) => isInside(one, target) || mayHit(one));
 }
 
-function isReadable({ facts }: Scene, { kind, path, text, partial }: Change): boolean {
+function isReadable({ facts }: Scene, { kind, path, text, partial }: FileEffect): boolean {
   return facts.ask(
     `all the new text of ${path} is known`,
     () => kind === 'write' && text !== undefined && isKnown(text) && !partial,
@@ -115,11 +114,7 @@ function harmOf(newText: string, oldText = '{}'): string | null {
           .map((handler) => JSON.stringify([event, group.matcher, handler])),
       ),
     );
-  const switches = (settings?: Settings) => {
-    const env = (settings?.env ?? {}) as Record<string, unknown>;
-    return [settings?.disableAllHooks === true, String(env.BELAY) === '0', String(env.ALLOW_NO_VERIFY) === '1'];
-  };
-  if (switches(after).some((isOn, at) => isOn && !switches(before)[at])) return 'switch hooks or their checks off';
+  if (switchesIn(after).some((name) => !switchesIn(before).includes(name))) return 'switch hooks or their checks off';
   if (ours(before).every((handler) => ours(after).includes(handler))) return null;
   return after ? "remove or alter belay's hooks" : 'leave invalid JSON, which switches its hooks off';
 }

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
-import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
-import { homeOf, tempFolderOf } from '../../../core/verdict/temp.ts';
 import { findProject } from '../../../core/project/project.ts';
 import { Options } from '../../../core/shell/options.ts';
 import { isPattern, matchesWildcard, mayName, splitPattern } from '../../../core/shell/paths.ts';
-import { isKnown, UNKNOWN, type Change } from '../../../core/shell/types.ts';
+import { isKnown, UNKNOWN, type FileEffect } from '../../../core/shell/types.ts';
 import { lstatOf } from '../../../core/system/files.ts';
 import { isInside, upwards } from '../../../core/system/paths.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
+import { homeOf, tempFolderOf } from '../../../core/verdict/temp.ts';
 import { ifReadable, realPathOf } from '../machine.ts';
 import { entriesBelow, nameOf } from '../paths.ts';
 import { isIgnored } from '../repository.ts';
@@ -76,14 +76,14 @@ const permissions: Rule = {
 export const DELETE_RULES = [recursive, device, permissions];
 
 /** The moves of a call whose files stay where they land. */
-function lastingMoves({ changes }: Scene): Change[] {
+function lastingMoves({ changes }: Scene): FileEffect[] {
   const moves = changes.filter(({ by, from }) => from && by?.program === 'mv');
   const sources = new Set(moves.map(({ from }) => from));
   return moves.filter(({ named }) => !sources.has(named));
 }
 
 /** What this same call has moved to where it now deletes. */
-function movedInto(moves: Change[], folder: string): string[] {
+function movedInto(moves: FileEffect[], folder: string): string[] {
   const [start] = splitPattern(folder);
   return moves.filter(({ path }) => path.startsWith(start) && mayName(folder, path, true)).map(({ from = '' }) => from);
 }

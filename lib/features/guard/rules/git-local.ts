@@ -1,15 +1,15 @@
 // Rules against losing work that only this repository has.
 import { dirname } from 'node:path';
-import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
-import { tempFolderOf } from '../../../core/verdict/temp.ts';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import { absolute, isPattern } from '../../../core/shell/paths.ts';
 import { isKnown } from '../../../core/shell/types.ts';
-import { gitCalls, judgeGit, type Git } from '../git-calls.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
+import { tempFolderOf } from '../../../core/verdict/temp.ts';
+import { gitCalls, judgeGit, type ResolvedGitCall } from '../git-calls.ts';
 import { kindOf, realPathOf } from '../machine.ts';
 import { isMerging, isRef } from '../repository.ts';
 
-const optionsOf = ({ args }: Git, valued?: string) => new Options(args, { valued });
+const optionsOf = ({ args }: ResolvedGitCall, valued?: string) => new Options(args, { valued });
 const discards = (what: string) => `git ${what} would discard uncommitted changes.`;
 
 const resetHard: Rule = {
@@ -120,7 +120,7 @@ const belayRefs: Rule = {
 
 export const LOCAL_GIT_RULES = [resetHard, clean, discard, stashDrop, branchDelete, belayRefs];
 
-function checkoutOverwrites(git: Git, scene: Scene): boolean {
+function checkoutOverwrites(git: ResolvedGitCall, scene: Scene): boolean {
   const { facts } = scene;
   const options = optionsOf(git, 'b B orphan conflict');
   const { operands, beforeDashes } = options;
@@ -135,7 +135,8 @@ function checkoutOverwrites(git: Git, scene: Scene): boolean {
   // No ref can have such a name.
   if (/^[./]|^:\/$|\/$/.test(name)) return true;
   if (!isKnown(name)) {
-    const listsRefs = ({ subcommand }: Git) => isAmong(subcommand, 'branch tag for-each-ref describe rev-list');
+    const listsRefs = ({ subcommand }: ResolvedGitCall) =>
+      isAmong(subcommand, 'branch tag for-each-ref describe rev-list');
     return git.wrappers.includes('xargs') && !gitCalls(scene).some(listsRefs);
   }
   if (isPattern(name)) return true;

@@ -1,8 +1,8 @@
-import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import { matchesWildcard } from '../../../core/shell/paths.ts';
 import { UNKNOWN } from '../../../core/shell/types.ts';
-import { gitCalls, type Git } from '../git-calls.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
+import { gitCalls, type ResolvedGitCall } from '../git-calls.ts';
 import { repoRootOf } from '../machine.ts';
 import { branchAt } from '../repository.ts';
 import { githubRequest } from './services.ts';
@@ -36,7 +36,7 @@ function overwrittenBranches(scene: Scene): string[] {
   const calls = gitCalls(scene);
   if (!calls.some(({ subcommand }) => subcommand === 'push')) return [];
   const histories = new Map<string, string[]>();
-  const visited = ({ cwd }: Git) => {
+  const visited = ({ cwd }: ResolvedGitCall) => {
     const root = (cwd.startsWith('/') && repoRootOf(scene.facts, cwd)) || cwd;
     const branches = histories.get(root) ?? [branchAt(scene.facts, root) ?? ''];
     histories.set(root, branches);
@@ -52,7 +52,7 @@ function overwrittenBranches(scene: Scene): string[] {
 }
 
 /** The remote branches that a push would force or delete. They may be patterns. */
-function overwritten({ args }: Git, current: () => string, asksForDefault: boolean): string[] {
+function overwritten({ args }: ResolvedGitCall, current: () => string, asksForDefault: boolean): string[] {
   const options = new Options(args, { valued: 'o push-option repo receive-pack exec' });
   if (options.has('n dry-run')) return [];
   if (options.has('mirror')) return ['*'];
@@ -71,7 +71,7 @@ function overwritten({ args }: Git, current: () => string, asksForDefault: boole
   });
 }
 
-function branchAfter({ subcommand, args }: Git): string | undefined {
+function branchAfter({ subcommand, args }: ResolvedGitCall): string | undefined {
   const options = new Options(args, { valued: 'b B c C create force-create orphan onto x s X' });
   const { operands, beforeDashes } = options;
   if (subcommand === 'branch') return options.has('m M move') && operands.length === 1 ? operands[0] : undefined;

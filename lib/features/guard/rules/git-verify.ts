@@ -1,7 +1,7 @@
-import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { isAmong, Options } from '../../../core/shell/options.ts';
-import type { Change } from '../../../core/shell/types.ts';
-import { gitCalls, type Git } from '../git-calls.ts';
+import type { FileEffect } from '../../../core/shell/types.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
+import { gitCalls, type ResolvedGitCall } from '../git-calls.ts';
 
 const RUNS_HOOKS = 'commit push merge pull rebase am cherry-pick revert';
 const COMMIT_VALUED = 'm message F file C c t template author date reuse-message reedit-message fixup squash trailer';
@@ -38,7 +38,7 @@ function bypass(scene: Scene) {
   );
 }
 
-function skipsHooks({ subcommand, args, settings, env }: Git): string | undefined {
+function skipsHooks({ subcommand, args, settings, env }: ResolvedGitCall): string | undefined {
   if (!isAmong(subcommand, RUNS_HOOKS)) return undefined;
   const isCommit = subcommand === 'commit';
   const options = new Options(args, { valued: isCommit ? COMMIT_VALUED : 'm o', attached: 'u S' });
@@ -51,14 +51,14 @@ function skipsHooks({ subcommand, args, settings, env }: Git): string | undefine
 }
 
 /** Pointing it at a folder of hooks is how they are installed, so only nowhere counts. */
-function hooksPathOff({ args }: Git): string | false {
+function hooksPathOff({ args }: ResolvedGitCall): string | false {
   const at = args.findIndex((arg) => HOOKS_PATH.test(arg));
   const isUnset = args.some((arg) => /^(--)?unset/.test(arg));
   const value = args[at + 1];
   return at >= 0 && (isUnset || (value !== undefined && NO_HOOKS.test(value))) && 'Changing core.hooksPath';
 }
 
-function disablesHook({ kind, named, by }: Change): boolean {
+function disablesHook({ kind, named, by }: FileEffect): boolean {
   if (!/\/\.git\/hooks(\/[^.]*)?$/.test(named) || by?.program === 'ln') return false;
   return (
     kind === 'delete' ||

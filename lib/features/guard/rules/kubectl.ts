@@ -1,10 +1,10 @@
 import { delimiter, join } from 'node:path';
-import { textOnDisk } from '../../../core/verdict/content.ts';
-import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import { absolute } from '../../../core/shell/paths.ts';
 import { shown, type Command } from '../../../core/shell/types.ts';
 import { escapeRegExp, oneLine } from '../../../core/text/shape.ts';
+import { textOnDisk } from '../../../core/verdict/content.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 
 const VALUED =
   'n namespace context cluster kubeconfig s server user as token f filename k kustomize l selector o output v request-timeout';

@@ -1,6 +1,6 @@
-import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { isPattern } from '../../../core/shell/paths.ts';
-import { isKnown, type Change } from '../../../core/shell/types.ts';
+import { isKnown, type FileEffect } from '../../../core/shell/types.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { kindOf } from '../machine.ts';
 import { isAmongPaths, nameOf, projectPaths } from '../paths.ts';
 import { howShared } from '../repository.ts';
@@ -26,7 +26,7 @@ export const migration: Rule = {
     }),
 };
 
-function isMigration(scene: Scene, change: Change): boolean {
+function isMigration(scene: Scene, change: FileEffect): boolean {
   if (BOOKKEEPING.test(change.path)) return false;
   const isUsual = projectPaths(scene, change).some((path) => VERSIONED.test(USUAL_FOLDER.exec(path)?.[1] ?? ''));
   return isUsual || isAmongPaths(scene, change, scene.config.guard.migrations);

@@ -1,10 +1,10 @@
 import { dirname, join, relative } from 'node:path';
-import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import { isKnown, shown, type Command } from '../../../core/shell/types.ts';
 import { isFile, statOf } from '../../../core/system/files.ts';
 import { findOnPath, isInside, upwards } from '../../../core/system/paths.ts';
 import { oneLine, shellWord } from '../../../core/text/shape.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { ifReadable, realPathOf } from '../machine.ts';
 
 const PYTHON = /^(python|pip)(\d(\.\d+)?)?$/;

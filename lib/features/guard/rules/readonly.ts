@@ -1,11 +1,11 @@
 import { dirname, join, relative } from 'node:path';
-import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
-import { homeOf } from '../../../core/verdict/temp.ts';
-import { findSpares } from '../../../core/shell/programs/find.ts';
 import { isPattern, mayName, splitPattern } from '../../../core/shell/paths.ts';
-import { UNKNOWN, type Change } from '../../../core/shell/types.ts';
+import { findSpares } from '../../../core/shell/programs/find.ts';
+import { UNKNOWN, type FileEffect } from '../../../core/shell/types.ts';
 import { realPath } from '../../../core/system/files.ts';
 import { isInside } from '../../../core/system/paths.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
+import { homeOf } from '../../../core/verdict/temp.ts';
 import { kindOf } from '../machine.ts';
 import { entriesBelow, matcherFor, nameOf } from '../paths.ts';
 
@@ -69,7 +69,7 @@ function areasOf(scene: Scene): Area[] {
   return [...areas, ...linked];
 }
 
-function isHarmless({ kind, by, named }: Change, { folder }: Area): boolean {
+function isHarmless({ kind, by, named }: FileEffect, { folder }: Area): boolean {
   if (kind !== 'touch') return false;
   return by?.program === 'mkdir'
     ? named === folder
@@ -77,7 +77,7 @@ function isHarmless({ kind, by, named }: Change, { folder }: Area): boolean {
 }
 
 /** The read-only path that a change reaches, if any. */
-function hit({ facts, config, commands }: Scene, change: Change, { folder, holds }: Area): string | null {
+function hit({ facts, config, commands }: Scene, change: FileEffect, { folder, holds }: Area): string | null {
   // A name that is not known, which a command in the folder removes or edits, is most likely in it.
   const path =
     change.path === UNKNOWN && change.by && (change.kind !== 'write' || change.partial)

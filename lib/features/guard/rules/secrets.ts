@@ -1,10 +1,10 @@
-import { askAboutNewText, textOnDisk } from '../../../core/verdict/content.ts';
-import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { envSecrets } from '../../../core/secrets/dotenv.ts';
 import { isSecretFile } from '../../../core/secrets/names.ts';
 import { findSecrets } from '../../../core/secrets/scan.ts';
 import { isPattern } from '../../../core/shell/paths.ts';
-import type { Change } from '../../../core/shell/types.ts';
+import type { FileEffect } from '../../../core/shell/types.ts';
+import { askAboutNewText, textOnDisk } from '../../../core/verdict/content.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { ifReadable } from '../machine.ts';
 import { nameOf } from '../paths.ts';
 import { isIgnored } from '../repository.ts';
@@ -25,7 +25,7 @@ export const secretWrite: Rule = {
 };
 
 /** The kind of the first secret that the file does not hold already. */
-function secretIn(scene: Scene, { path, from }: Change): string | null {
+function secretIn(scene: Scene, { path, from }: FileEffect): string | null {
   const onDisk = (file: string) => ifReadable(file, () => textOnDisk(file)) ?? '';
   const describe = (text: string) =>
     findSecrets(text, path, envSecrets(scene.project)).find(({ value }) => !onDisk(path).includes(value))?.kind ?? null;

@@ -1,7 +1,7 @@
 // Rules against commands whose damage is done on a server.
-import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import type { Command } from '../../../core/shell/types.ts';
+import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 
 const LEAVE_IT = 'Tell the person what should go and why, and let them run it.';
 const GH_VALUED = 'R repo t title b body F body-file subject A author-email l label S search q jq';

@@ -1,11 +1,11 @@
 // The rules that people write in their configuration.
 import { resolve } from 'node:path';
-import { askAboutNewText } from '../../../core/verdict/content.ts';
-import { firstFinding, type PolicyConfig, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { Unreadable } from '../../../core/shell/limits.ts';
 import { matchesWildcard } from '../../../core/shell/paths.ts';
 import type { Command } from '../../../core/shell/types.ts';
 import { hasCode } from '../../../core/system/errors.ts';
+import { askAboutNewText } from '../../../core/verdict/content.ts';
+import { firstFinding, type PolicyConfig, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { kindOf } from '../machine.ts';
 import { isAmongPaths, nameOf } from '../paths.ts';
 
@@ -20,7 +20,7 @@ export function userRules(guard: Guard): Rule[] {
     build: (entry: Entry) => Pick<Rule, 'summary' | 'check'>,
   ) =>
     entries.map((entry, at): Rule => ({
-      id: entry.id ?? `user/${table}-${at + 1}`,
+      id: `user/${entry.id?.slice('user/'.length) ?? `${table}-${at + 1}`}`,
       instead: entry.reason,
       ...build(entry),
     }));

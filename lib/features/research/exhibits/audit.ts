@@ -2,11 +2,11 @@ import { join, posix } from 'node:path';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { isKnown, shown, UNKNOWN } from '../../../core/shell/types.ts';
 import { isFile } from '../../../core/system/files.ts';
+import { isExhibit, possiblePaths } from '../scripts/outputs.ts';
+import { couldBe, FIGURE_TYPES, isFigure, isNameless, nameOf, stemOf } from '../scripts/paths.ts';
 import { readCanon } from './canon.ts';
 import { Decks, isDeck } from './decks.ts';
 import { originOf, type Origin } from './origin.ts';
-import { isExhibit, possiblePaths } from '../scripts/outputs.ts';
-import { couldBe, FIGURE_TYPES, isFigure, isNameless, nameOf, stemOf } from '../scripts/paths.ts';
 import { indexProject, type Index, type Step } from './pipeline.ts';
 import { staleAgainst } from './staleness.ts';
 

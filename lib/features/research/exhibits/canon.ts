@@ -3,8 +3,8 @@ import { Lexer, type MarkedToken, type Token } from 'marked';
 import { isFile, readText } from '../../../core/system/files.ts';
 import { withoutFrontMatter } from '../../../core/text/front-matter.ts';
 import { MARKDOWN_LIMIT } from '../../../core/text/markdown.ts';
-import { isDeck, type Decks } from './decks.ts';
 import { couldBe, FIGURE_TYPES, hasWildcard, inExhibitFolder, isFigure, TABLE_TYPES } from '../scripts/paths.ts';
+import { isDeck, type Decks } from './decks.ts';
 
 const TYPES = [...FIGURE_TYPES, ...TABLE_TYPES].join('|');
 const WORD = `[^\\s()[\\]{}"'“‘«,;=|]`;

@@ -1,10 +1,10 @@
 import { join, posix } from 'node:path';
-import { textOnDisk } from '../../../core/verdict/content.ts';
 import { isKnown, UNKNOWN } from '../../../core/shell/types.ts';
 import { isFile } from '../../../core/system/files.ts';
 import { upwards } from '../../../core/system/paths.ts';
-import { formatOf, FORMATS } from './deck-formats.ts';
+import { textOnDisk } from '../../../core/verdict/content.ts';
 import { extensionOf, FIGURE_TYPES, inExhibitFolder, isFigure, nameOf } from '../scripts/paths.ts';
+import { formatOf, FORMATS } from './deck-formats.ts';
 import type { Index } from './pipeline.ts';
 
 const NOT_A_DECK = /^(readme|changelog|contributing|license|claude|agents|session-state|queue|todo|tasks)\b/i;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Git } from '../../../core/git/git.ts';
 import { repoAt } from '../../../core/git/locate.ts';
-import { uncommittedFiles } from '../../../core/git/uncommitted.ts';
+import { uncommittedFiles } from '../../../core/git/status.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { statOf } from '../../../core/system/files.ts';
 import { SECOND } from '../../../core/text/units.ts';
@@ -22,7 +22,10 @@ export async function datesOf(workspace: Workspace, paths: string[]): Promise<Ma
   return new Map(paths.map((path) => [path, { modified: modified(path), commit: commits.get(path) }]));
 }
 
-/** An edit comes before its commit. A file that is younger than its commit was checked out, so only history counts. */
+/**
+ * File times count for a source that was edited here. One that is newer than its own last commit got its time from a
+ * checkout, so the order of commits counts instead.
+ */
 export function isOlder(exhibit: Dated, source: Dated): boolean {
   if (!source.commit || source.modified < source.commit.time) return exhibit.modified < source.modified;
   if (exhibit.modified > source.modified + TOGETHER_MS) return false;

@@ -15,7 +15,7 @@ const savesByName: Evidence = (script, path) =>
 const savesByPattern: Evidence = (script, path) =>
   script.saves.some((pattern) => couldBe(pattern, path) && !isNameless(pattern));
 const savesAnything: Evidence = (script, path) => script.saves.some((pattern) => couldBe(pattern, path));
-/** It may be handing the name to a function that is not in the table. A Makefile names what it only depends on. */
+/** A script that names the file may save it with a function that belay does not know. Makefiles also name inputs. */
 const namesIt: Evidence = (script, path) =>
   !isMakefile(script) && script.names.some((name) => nameOf(name) === nameOf(path) || nameOf(name) === stemOf(path));
 

@@ -1,11 +1,11 @@
 import { join, posix, relative } from 'node:path';
-import { textOnDisk } from '../../../core/verdict/content.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { isKnown, UNKNOWN } from '../../../core/shell/types.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { globMatcher } from '../../../core/system/globs.ts';
 import { expandPath } from '../../../core/system/paths.ts';
 import { walk } from '../../../core/system/walk.ts';
+import { textOnDisk } from '../../../core/verdict/content.ts';
 import { LANGUAGES } from '../scripts/languages.ts';
 import { possiblePaths } from '../scripts/outputs.ts';
 import { couldBe, hasWildcard, nameOf } from '../scripts/paths.ts';

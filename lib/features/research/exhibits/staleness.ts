@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { textOnDisk } from '../../../core/verdict/content.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { checkSeal } from '../../../core/seal/check.ts';
 import { currentSeal, readRevisions, sealedHashes } from '../../../core/seal/record.ts';
 import { versionOf } from '../../../core/system/files.ts';
-import { readRecord, writeRecord } from '../../../core/state/store.ts';
+import { readRecord, writeRecord } from '../../../core/system/private-files.ts';
 import { shortHash } from '../../../core/text/hash.ts';
+import { textOnDisk } from '../../../core/verdict/content.ts';
+import { couldBe, extensionOf } from '../scripts/paths.ts';
 import { datesOf, isOlder } from './history.ts';
 import { inputsOf } from './origin.ts';
-import { couldBe, extensionOf } from '../scripts/paths.ts';
 import type { Index, Step } from './pipeline.ts';
 
 const MOST_INPUTS = 200;

@@ -48,7 +48,7 @@ export function sourceOf(content: string, language: Language): Source {
     strings.push({ at, value: token.slice(1, -1) });
     return `"${' '.repeat(token.length - 2)}"`;
   });
-  return { language, text, bare, spans: spansOf(bare), comments, strings };
+  return { language, text, bare, spans: netSpans(bare), comments, strings };
 }
 
 export function slice({ text, bare, spans }: Code, start: number, end?: number): Code {
@@ -84,7 +84,7 @@ export function sitesOf({ text, bare }: Code, site: RegExp | undefined): { start
 }
 
 /** Brackets are paired once, so that no call costs a scan of the calls inside it. */
-function spansOf(bare: string): Uint32Array {
+function netSpans(bare: string): Uint32Array {
   const spans = new Uint32Array(bare.length);
   const open: number[] = [];
   for (const { 0: bracket, index } of bare.matchAll(/[()[\]{}]/g)) {

@@ -1,13 +1,12 @@
-import { chosenObstacle, stateObstacle } from '../branch-state.ts';
+import { chosenObstacle, Obstructed, Outdated, stateObstacle, type Obstacle } from '../../../core/git/obstacle.ts';
+import { makeWay } from '../locks/foreign-locks.ts';
+import { othersAtWork } from '../turn/turns.ts';
 import type { Capture } from '../worktree/capture.ts';
+import { takeSnapshot } from '../worktree/snapshots.ts';
+import type { Worktree } from '../worktree/worktree.ts';
 import { commitPolicy } from './commit-policy.ts';
 import { commitToBranch } from './commit.ts';
-import { makeWay } from '../locks/foreign-locks.ts';
-import { Obstructed, Outdated, type Obstacle } from '../obstacle.ts';
 import { planCommits, type Authorship } from './plan.ts';
-import { takeSnapshot } from '../worktree/snapshots.ts';
-import { othersAtWork } from '../turn/turns.ts';
-import type { Worktree } from '../worktree/worktree.ts';
 
 export interface Occasion extends Authorship {
   /** Why the work is half done, and so gets only a snapshot. */
@@ -89,8 +88,8 @@ export function snapshotOf(
 function findObstacle(worktree: Worktree, { unfinished, session }: Occasion, captured: Capture): Obstacle | undefined {
   const { workspace } = worktree;
   const obstacle =
-    chosenObstacle(workspace, captured) ??
-    (unfinished ? { kind: 'expected', cause: unfinished } : stateObstacle(worktree, captured));
+    chosenObstacle(workspace.config.commit, captured.branch) ??
+    (unfinished ? { kind: 'expected', cause: unfinished } : stateObstacle(worktree.repo, captured));
   if (obstacle || othersAtWork(workspace, session).length === 0) return obstacle;
   return { kind: 'passing', cause: 'another session is mid-turn in this worktree' };
 }

@@ -1,16 +1,16 @@
+import { Outdated, refusal } from '../../../core/git/obstacle.ts';
 import { commitTree, diffTrees, setEntries, type Entry } from '../../../core/git/trees.ts';
 import { messageOf } from '../../../core/system/errors.ts';
-import type { Capture } from '../worktree/capture.ts';
-import type { CommitPolicy } from './commit-policy.ts';
-import { holdByContent } from '../worktree/hold-secrets.ts';
-import { commitThroughHooks } from './hooked-commit.ts';
-import { subjectOf } from '../message.ts';
-import { moveBranch } from './move-branch.ts';
-import { Outdated, refusal } from '../obstacle.ts';
 import { withIndexLock } from '../locks/own-lock.ts';
-import type { Planned } from './plan.ts';
+import { subjectOf } from '../message.ts';
+import type { Capture } from '../worktree/capture.ts';
+import { holdByContent } from '../worktree/hold-secrets.ts';
 import { takeSnapshot } from '../worktree/snapshots.ts';
 import type { Worktree } from '../worktree/worktree.ts';
+import type { CommitPolicy } from './commit-policy.ts';
+import { commitThroughHooks } from './hooked-commit.ts';
+import { moveBranch } from './move-branch.ts';
+import type { Planned } from './plan.ts';
 
 /** Puts the commits on the branch and brings the index up to date, or throws Obstructed and leaves both as they were. */
 export async function commitToBranch(worktree: Worktree, captured: Capture, plan: Planned[], policy: CommitPolicy) {

@@ -1,20 +1,20 @@
 import { join, relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { diffTrees, setEntries } from '../../../core/git/trees.ts';
+import { Obstructed, Outdated, refusal } from '../../../core/git/obstacle.ts';
 import { isAutoCommit } from '../../../core/git/trailers.ts';
+import { diffTrees, setEntries } from '../../../core/git/trees.ts';
 import { redact } from '../../../core/secrets/scan.ts';
+import { replaceFile } from '../../../core/system/private-files.ts';
 import type { RunResult } from '../../../core/system/run.ts';
-import { replaceFile } from '../../../core/state/store.ts';
 import { oneLine } from '../../../core/text/shape.ts';
 import { count, SECOND } from '../../../core/text/units.ts';
 import { capture, type Capture } from '../worktree/capture.ts';
 import { carry } from '../worktree/carry.ts';
 import { checkOut } from '../worktree/check-out.ts';
+import type { Worktree } from '../worktree/worktree.ts';
 import type { CommitPolicy } from './commit-policy.ts';
 import { asOurs, moveBranch } from './move-branch.ts';
-import { Obstructed, Outdated, refusal } from '../obstacle.ts';
 import type { Planned } from './plan.ts';
-import type { Worktree } from '../worktree/worktree.ts';
 
 /** lint-staged's list of tasks, which would crowd out the error. */
 const PROGRESS = /^\[(STARTED|COMPLETED|FAILED|SKIPPED)\]/;

@@ -1,7 +1,7 @@
 import { gitFailure, type Git } from '../../../core/git/git.ts';
-import { thisProcess } from '../../../core/system/owner.ts';
+import { refusal } from '../../../core/git/obstacle.ts';
+import { thisProcess } from '../../../core/system/process-id.ts';
 import { OWNER_SETTING } from '../locks/live-gits.ts';
-import { refusal } from '../obstacle.ts';
 
 /** Options that mark a git which may take the repository's locks as this process's. */
 export function asOurs(): string[] {

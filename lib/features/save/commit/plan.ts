@@ -1,16 +1,16 @@
 import { BEFORE_TRAILER, SESSION_TRAILER, VERIFIED_TRAILER } from '../../../core/git/trailers.ts';
-import { diffTrees, mergeTrees, type Change } from '../../../core/git/trees.ts';
+import { diffTrees, mergeTrees, type TreeChange } from '../../../core/git/trees.ts';
 import type { Verification } from '../../../core/journal/entry.ts';
-import type { Capture } from '../worktree/capture.ts';
 import { messageFor } from '../message.ts';
 import type { Turn } from '../turn/turns.ts';
+import type { Capture } from '../worktree/capture.ts';
 import type { Worktree } from '../worktree/worktree.ts';
 
 /** One commit to make. The last of a series holds the captured tree. */
 export interface Planned {
   tree: string;
-  changes: Change[];
-  message: (changes: Change[]) => string;
+  changes: TreeChange[];
+  message: (changes: TreeChange[]) => string;
   /** One commit for the whole series, should the repository's hooks refuse this one. */
   instead?: Planned;
 }
@@ -25,19 +25,19 @@ export interface Authorship {
 /** HEAD with the changes that were there before the turn. It is the captured tree when the turn adds nothing. */
 export async function earlierTree(worktree: Worktree, captured: Capture, turn: Turn | undefined): Promise<string> {
   const { base, tree, held } = captured;
-  if (!turn || turn.earlier === turn.base) return base;
-  if (turn.unmerged?.length && turn.earlier !== tree) {
+  if (!turn || turn.personsTree === turn.base) return base;
+  if (turn.unmerged?.length && turn.personsTree !== tree) {
     // Conflict markers must not be committed as the person's changes.
-    const earlier = await worktree.treeWith(turn.earlier, turn.unmerged);
-    return earlierTree(worktree, captured, { ...turn, earlier, unmerged: [] });
+    const earlier = await worktree.treeWith(turn.personsTree, turn.unmerged);
+    return earlierTree(worktree, captured, { ...turn, personsTree: earlier, unmerged: [] });
   }
   const stayed = turn.base === base && turn.branch === captured.branch;
-  if (stayed && (turn.earlier === tree || held.size === 0)) return turn.earlier;
+  if (stayed && (turn.personsTree === tree || held.size === 0)) return turn.personsTree;
 
-  const carried = await mergeTrees(worktree, turn.base, turn.earlier, base);
+  const carried = await mergeTrees(worktree, turn.base, turn.personsTree, base);
   const differing = new Set(captured.changes.map(({ path }) => path));
   // Once HEAD has moved, an earlier change that is gone was committed or stashed, and must not come back here.
-  const counts = ({ path }: Change) =>
+  const counts = ({ path }: TreeChange) =>
     !held.has(path) && (stayed || (differing.has(path) && !carried.conflicts.includes(path)));
   return worktree.treeWith(
     base,
@@ -54,12 +54,15 @@ export async function planCommits(
   const { base, tree } = captured;
   const { prefix } = worktree.workspace.config.commit;
   const trailers = { [SESSION_TRAILER]: by.session, [VERIFIED_TRAILER]: by.verified };
-  const work = { tree, message: (changes: Change[]) => messageFor(`${prefix}${by.label ?? ''}`, changes, trailers) };
+  const work = {
+    tree,
+    message: (changes: TreeChange[]) => messageFor(`${prefix}${by.label ?? ''}`, changes, trailers),
+  };
   if (earlier === base) return [{ ...work, changes: captured.changes }];
 
   const [before, after] = await Promise.all([diffTrees(worktree, base, earlier), diffTrees(worktree, earlier, tree)]);
   if (before.length === 0) return [{ ...work, changes: after }];
-  const message = (changes: Change[]) =>
+  const message = (changes: TreeChange[]) =>
     messageFor(`${prefix}before the agent's turn: `, changes, { [BEFORE_TRAILER]: by.session });
   const instead: Planned = {
     tree,

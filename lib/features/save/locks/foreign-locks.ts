@@ -1,14 +1,15 @@
 import { renameSync, type Stats } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Repo } from '../../../core/git/locate.ts';
+import { Obstructed } from '../../../core/git/obstacle.ts';
+import type { Workspace } from '../../../core/project/workspace.ts';
 import { CLOCK_SLACK_MS, startTimes } from '../../../core/system/children.ts';
 import { lstatOf } from '../../../core/system/files.ts';
 import { processTable, type ProcessTable } from '../../../core/system/processes.ts';
 import { waitUntil } from '../../../core/system/waiting.ts';
 import { durationOf, MINUTE, SECOND } from '../../../core/text/units.ts';
+import { Worktree } from '../worktree/worktree.ts';
 import { liveGits, MOVES_BRANCH } from './live-gits.ts';
-import { Obstructed } from '../obstacle.ts';
-import type { Worktree } from '../worktree/worktree.ts';
 
 /** Long enough for an editor's `git status` to finish. */
 const MOMENT = SECOND;
@@ -90,4 +91,24 @@ async function mayBeOwned(repo: Repo, lock: Lock, table: ProcessTable): Promise<
   });
   // An editor built on libgit2 is not named git, but keeps the lock open.
   return isOwner || table.hasOpen(lock.path);
+}
+
+/** The locks that have outlived any ordinary git command, each with its fix. It changes nothing. */
+export async function stuckLocks(workspace: Workspace): Promise<{ text: string; fix: string }[]> {
+  using worktree = new Worktree(workspace);
+  const stuck = [];
+  for (const lock of locksIn(worktree.repo, await worktree.maybe(['branch', '--show-current']))) {
+    try {
+      await assertStale(worktree, lock, processTable(workspace));
+      const age = durationOf(workspace.now() - lock.stats.mtimeMs);
+      stuck.push({
+        text: `${lock.name} is ${age} old and has no owner.`,
+        fix: 'Delete it. The next auto-commit would also move it aside.',
+      });
+    } catch (error) {
+      if (!(error instanceof Obstructed)) throw error;
+      if (error.obstacle.kind === 'lasting') stuck.push({ text: `${lock.name} is stuck.`, fix: `${error.message}.` });
+    }
+  }
+  return stuck;
 }

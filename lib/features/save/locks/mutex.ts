@@ -4,8 +4,8 @@ import { lockSync } from 'proper-lockfile';
 import { Problem, unless } from '../../../core/system/errors.ts';
 import { waitUntil } from '../../../core/system/waiting.ts';
 import { MINUTE, SECOND } from '../../../core/text/units.ts';
-import { recoverDeadLock } from './own-lock.ts';
 import type { Worktree } from '../worktree/worktree.ts';
+import { recoverDeadLock } from './own-lock.ts';
 
 /** Lets one belay at a time save a worktree. It spares them retries; safety rests on git's own locks. */
 export async function withMutex<T>(worktree: Worktree, work: () => Promise<T>): Promise<T> {

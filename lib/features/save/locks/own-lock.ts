@@ -1,18 +1,17 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Outdated } from '../../../core/git/obstacle.ts';
 import { isAutoCommit } from '../../../core/git/trailers.ts';
 import { diffTrees, emptyTree, setEntries } from '../../../core/git/trees.ts';
 import { hasCode } from '../../../core/system/errors.ts';
-import { isFile, lstatOf } from '../../../core/system/files.ts';
-import { isAlive, ownerOf, signalGroup, thisProcess } from '../../../core/system/owner.ts';
+import { isFile, lstatOf, readStored } from '../../../core/system/files.ts';
+import { isAlive, processIdOf, signalGroup, thisProcess } from '../../../core/system/process-id.ts';
 import { processTable } from '../../../core/system/processes.ts';
-import { readStored } from '../../../core/state/store.ts';
 import { waitUntil } from '../../../core/system/waiting.ts';
 import type { Capture } from '../worktree/capture.ts';
+import { linkOrCopy, type Worktree } from '../worktree/worktree.ts';
 import { locksIn } from './foreign-locks.ts';
 import { liveGits } from './live-gits.ts';
-import { Outdated } from '../obstacle.ts';
-import { linkOrCopy, type Worktree } from '../worktree/worktree.ts';
 
 /** What belay writes into git's index.lock, so that the next run knows a dead one at once and can finish its work. */
 const LOCK_TEXT = /^belay ([^ ]+) ([^ ]+) ([^ ]+)\n$/;
@@ -58,7 +57,7 @@ export async function recoverDeadLock(worktree: Worktree): Promise<void> {
   const orphans = gits.filter(({ startedBy }) => startedBy === lock.owner);
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     for (const { pid } of orphans) signalGroup(pid, signal);
-    if (await waitUntil(() => orphans.every(({ pid }) => !ownerOf(pid)), 1000)) break;
+    if (await waitUntil(() => orphans.every(({ pid }) => !processIdOf(pid)), 1000)) break;
   }
   // While our lock stood, nobody else could commit: younger locks with no git running are those of our dead child.
   if (gits.every(({ startedBy, place }) => startedBy || place === 'unknown')) {

@@ -1,18 +1,18 @@
 import { hasObjects, mergeTrees } from '../../../core/git/trees.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { allSessions } from '../../../core/session/life.ts';
-import { shortId } from '../../../core/session/short-id.ts';
+import { shortId } from '../../../core/session/session.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import type { Places } from '../../../core/system/system.ts';
 import { listSome } from '../../../core/text/shape.ts';
-import { stepsOf, type Step } from '../turn/work-spans.ts';
+import { workSpansOf, type WorkSpan } from '../turn/work-spans.ts';
 import type { Worktree } from '../worktree/worktree.ts';
 
 export interface SessionWork {
   id: string;
   /** Oldest first, and never empty. */
-  steps: Step[];
-  last: Step;
+  spans: WorkSpan[];
+  last: WorkSpan;
 }
 
 /** The session whose id starts with `prefix`, or else the one that last changed the project `here`. */
@@ -20,9 +20,9 @@ export function findWork(places: Places, prefix: string | undefined, here: () =>
   const sessions = allSessions(places).filter(({ id }) => id.startsWith(prefix ?? ''));
   const root = prefix ? undefined : here().project.root;
   const found = sessions.flatMap((session) => {
-    const steps = stepsOf(session).filter(({ project }) => !root || project === root);
-    const last = steps.at(-1);
-    return last ? { id: session.id, steps, last } : [];
+    const spans = workSpansOf(session).filter(({ project }) => !root || project === root);
+    const last = spans.at(-1);
+    return last ? { id: session.id, spans, last } : [];
   });
   const exact = found.find(({ id }) => id === prefix);
   if (prefix && !exact && found.length > 1) {
@@ -36,40 +36,40 @@ export function findWork(places: Places, prefix: string | undefined, here: () =>
   );
 }
 
-/** `tree` with the steps taken back, newest first, or the paths at which that conflicts. */
-export async function takeBack(worktree: Worktree, steps: Step[], tree: string) {
+/** `tree` with the spans taken back, newest first, or the paths at which that conflicts. */
+export async function takeBack(worktree: Worktree, spans: WorkSpan[], tree: string) {
   let result = { tree, conflicts: [] as string[] };
-  for (const { from, to } of joined(steps).reverse()) {
+  for (const { from, to } of joined(spans).reverse()) {
     if (result.conflicts.length === 0) result = await mergeTrees(worktree, to, from, result.tree);
   }
   return result;
 }
 
 /** Pairs of trees that differ by just the session's work: one pair, unless others changed the same lines in between. */
-export async function spansOf(worktree: Worktree, steps: Step[]): Promise<{ from: string; to: string }[]> {
-  const to = steps.at(-1)?.to;
-  if (!to || new Set(steps.map(({ branch }) => branch)).size > 1) return joined(steps);
-  const { tree, conflicts } = await takeBack(worktree, steps, to);
-  return conflicts.length > 0 ? joined(steps) : [{ from: tree, to }];
+export async function netSpans(worktree: Worktree, spans: WorkSpan[]): Promise<{ from: string; to: string }[]> {
+  const to = spans.at(-1)?.to;
+  if (!to || new Set(spans.map(({ branch }) => branch)).size > 1) return joined(spans);
+  const { tree, conflicts } = await takeBack(worktree, spans, to);
+  return conflicts.length > 0 ? joined(spans) : [{ from: tree, to }];
 }
 
-export async function assertKept(worktree: Worktree, id: string, steps: Step[]): Promise<void> {
+export async function assertKept(worktree: Worktree, id: string, spans: WorkSpan[]): Promise<void> {
   if (
     await hasObjects(
       worktree,
-      steps.flatMap(({ from, to }) => [from, to]),
+      spans.flatMap(({ from, to }) => [from, to]),
     )
   )
     return;
   throw new Problem(`git no longer has the trees of session ${shortId(id)}: they are kept for 30 days. See: git log`);
 }
 
-function joined(steps: Step[]): { from: string; to: string }[] {
-  const spans: { from: string; to: string }[] = [];
-  for (const { from, to } of steps) {
-    const last = spans.at(-1);
+function joined(spans: WorkSpan[]): { from: string; to: string }[] {
+  const pairs: { from: string; to: string }[] = [];
+  for (const { from, to } of spans) {
+    const last = pairs.at(-1);
     if (last?.to === from) last.to = to;
-    else spans.push({ from, to });
+    else pairs.push({ from, to });
   }
-  return spans;
+  return pairs;
 }

@@ -1,13 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { describeObstacle, Obstructed, Outdated, stateObstacle } from '../../../core/git/obstacle.ts';
 import { isAutoCommit } from '../../../core/git/trailers.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { oneLine } from '../../../core/text/shape.ts';
-import { stateObstacle } from '../branch-state.ts';
 import { commitPolicy } from '../commit/commit-policy.ts';
-import { makeWay } from '../locks/foreign-locks.ts';
 import { moveBranch } from '../commit/move-branch.ts';
+import { makeWay } from '../locks/foreign-locks.ts';
 import { withMutex } from '../locks/mutex.ts';
-import { Obstructed, Outdated } from '../obstacle.ts';
 import { scan } from '../worktree/scan.ts';
 import { takeSnapshot } from '../worktree/snapshots.ts';
 import type { Worktree } from '../worktree/worktree.ts';
@@ -24,8 +23,8 @@ export async function squash(worktree: Worktree, message: string) {
 async function fold(worktree: Worktree, message: string) {
   const status = await scan(worktree);
   const { head, branch } = status;
-  const obstacle = stateObstacle(worktree, status);
-  if (obstacle) throw new Obstructed(obstacle.kind, obstacle.cause);
+  const obstacle = stateObstacle(worktree.repo, status);
+  if (obstacle) throw new Obstructed(obstacle.kind, describeObstacle(obstacle));
   const folded = head ? await autoCommitsAtTip(worktree, branch) : [];
   if (!head || folded.length === 0)
     throw new Obstructed('expected', `${branch} has no unpushed auto-commit at its tip`);

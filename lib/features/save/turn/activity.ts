@@ -1,7 +1,7 @@
-import { isAlive, thisProcess, type Owner } from '../../../core/system/owner.ts';
+import type { Session } from '../../../core/session/session.ts';
+import { isAlive, thisProcess, type ProcessId } from '../../../core/system/process-id.ts';
 import { waitUntil } from '../../../core/system/waiting.ts';
 import { SECOND } from '../../../core/text/units.ts';
-import type { Session } from '../../../core/session/session.ts';
 
 const LONGEST_WAIT = 8 * SECOND;
 
@@ -14,7 +14,7 @@ export function announceRecording(session: Session): () => void {
 /** Whatever could change the tree waits for this first. */
 export async function turnRecorded(session: Session): Promise<void> {
   await waitUntil(() => {
-    const recording = session.read<{ by: Owner }>('recording');
+    const recording = session.read<{ by: ProcessId }>('recording');
     return !recording || !isAlive(recording.by);
   }, LONGEST_WAIT);
 }

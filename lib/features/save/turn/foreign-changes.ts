@@ -1,25 +1,25 @@
 import { basename, relative } from 'node:path';
 import { onDisk, readable, type RawPath } from '../../../core/git/raw-path.ts';
-import { ABSENT, diffTrees, type Change } from '../../../core/git/trees.ts';
+import { ABSENT, diffTrees, type TreeChange } from '../../../core/git/trees.ts';
 import { Session } from '../../../core/session/session.ts';
-import { filesWritten } from './activity.ts';
 import { lstatOf, realPath } from '../../../core/system/files.ts';
 import { upwards } from '../../../core/system/paths.ts';
+import type { Worktree } from '../worktree/worktree.ts';
+import { filesWritten } from './activity.ts';
 import { mergingIn } from './record-turn.ts';
 import { turnsInProject, type Turn } from './turns.ts';
-import type { Worktree } from '../worktree/worktree.ts';
 
 /** Tells which of the changes that a turn shows are not its work. In doubt it is not, since undo removes a turn's work. */
-export async function foreignTest(worktree: Worktree, turn: Turn, changes: Change[], diedAt?: number) {
+export async function foreignTest(worktree: Worktree, turn: Turn, changes: TreeChange[], diedAt?: number) {
   const theirs = writtenByOthers(worktree, turn);
   const incoming = await incomingPaths(worktree, turn);
   const ignoresChanged = changes.some(({ path }) => basename(path) === '.gitignore');
-  const wasIgnored = ({ path, before }: Change) =>
+  const wasIgnored = ({ path, before }: TreeChange) =>
     ignoresChanged && before.mode === ABSENT && changedAt(worktree, path) < turn.started;
   const heldBefore = new Set(turn.heldBefore);
   const wasHeld = (name: string) =>
     heldBefore.size > 0 && [...upwards(name, '.')].some((each) => heldBefore.has(each) || heldBefore.has(`${each}/`));
-  return (change: Change) =>
+  return (change: TreeChange) =>
     theirs.has(readable(change.path)) ||
     incoming.has(change.path) ||
     wasHeld(readable(change.path)) ||

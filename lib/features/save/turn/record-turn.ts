@@ -3,11 +3,11 @@ import { repoAt } from '../../../core/git/locate.ts';
 import { mergeTrees } from '../../../core/git/trees.ts';
 import { clientProcess } from '../../../core/host/client.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
-import { readStored } from '../../../core/state/store.ts';
+import { readStored } from '../../../core/system/files.ts';
 import { capture, heldItems, type Capture } from '../worktree/capture.ts';
+import { whyUnsavable, Worktree } from '../worktree/worktree.ts';
 import { reflogMark } from './head-moves.ts';
 import { readTurn, storeTurn, type Turn } from './turns.ts';
-import { whyUnsavable, Worktree } from '../worktree/worktree.ts';
 
 /** Records the tree as it was at `asOf`, unless the session's last turn there never ended. */
 export async function beginTurn(workspace: Workspace, session: string, asOf = workspace.now()): Promise<void> {
@@ -16,25 +16,25 @@ export async function beginTurn(workspace: Workspace, session: string, asOf = wo
   using worktree = new Worktree(workspace);
   const captured = await capture(worktree, { asOf });
   let earlier = captured.tree;
-  if (last && last.earlier !== last.start && last.base === captured.base) {
+  if (last && last.personsTree !== last.startTree && last.base === captured.base) {
     // Work is still owed to the branch. Only what the person has done since joins the earlier changes.
-    const merged = await mergeTrees(worktree, last.start, captured.tree, last.earlier).catch(() => undefined);
+    const merged = await mergeTrees(worktree, last.startTree, captured.tree, last.personsTree).catch(() => undefined);
     if (merged?.conflicts.length === 0) earlier = merged.tree;
   }
   const isOwn = (name: string) => last?.secrets.includes(name) && !last.heldBefore?.includes(name);
   const heldBefore = heldNames(captured).filter((name) => !isOwn(name));
-  writeTurn(workspace, session, captured, { open: true, earlier, started: asOf, heldBefore });
+  writeTurn(workspace, session, captured, { open: true, personsTree: earlier, started: asOf, heldBefore });
 }
 
 export function writeTurn(workspace: Workspace, session: string, captured: Capture, state: Partial<Turn> = {}): void {
-  const { open = false, earlier = captured.tree, started = workspace.now() } = state;
+  const { open = false, personsTree: earlier = captured.tree, started = workspace.now() } = state;
   const { base, branch, tree } = captured;
   const secrets = heldItems(captured).flatMap(({ name, hasSecret }) => (hasSecret ? name : []));
   const held = new Set(heldNames(captured));
   const repo = repoAt(workspace.project.dir);
   const turn: Turn = {
     open,
-    earlier,
+    personsTree: earlier,
     started,
     session,
     dir: workspace.project.dir,
@@ -42,7 +42,7 @@ export function writeTurn(workspace: Workspace, session: string, captured: Captu
     base,
     branch,
     reflog: repo && reflogMark(repo),
-    start: tree,
+    startTree: tree,
     secrets,
     heldBefore: state.heldBefore?.filter((name) => held.has(name)),
     unmerged: captured.paths.flatMap(({ unmerged, committed }) => (unmerged && committed) || []),

@@ -4,25 +4,25 @@ import type { Entry } from '../../../core/git/trees.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { isRunning } from '../../../core/session/life.ts';
 import { listFolder } from '../../../core/system/files.ts';
-import type { Owner } from '../../../core/system/owner.ts';
-import { readRecord, writeRecord } from '../../../core/state/store.ts';
+import { readRecord, writeRecord } from '../../../core/system/private-files.ts';
+import type { ProcessId } from '../../../core/system/process-id.ts';
 import { shortHash } from '../../../core/text/hash.ts';
 
 /** Where a session stands in one worktree: as its turn began, or as its last save left it. */
 export interface Turn {
   session: string;
   dir: string;
-  client?: Owner;
+  client?: ProcessId;
   started: number;
   /** The agent is at work. */
   open: boolean;
   base: string;
   branch?: string;
   reflog?: number;
-  /** The working tree. */
-  start: string;
-  /** `start`, less this session's work that has so far reached only a snapshot. */
-  earlier: string;
+  /** The working tree as the turn began. */
+  startTree: string;
+  /** `startTree`, less this session's work that has so far reached only a snapshot. */
+  personsTree: string;
   /** Files that were held back for a secret already. */
   secrets: string[];
   /** What was held back before this session touched it. No recorded tree shows that it is the person's. */

@@ -2,14 +2,14 @@ import { diffTrees, isAncestor } from '../../../core/git/trees.ts';
 import { Session } from '../../../core/session/session.ts';
 import type { Capture } from '../worktree/capture.ts';
 import { carry } from '../worktree/carry.ts';
+import { keepTrees } from '../worktree/snapshots.ts';
+import type { Worktree } from '../worktree/worktree.ts';
 import { foreignTest } from './foreign-changes.ts';
 import { headMoves, reflogMark } from './head-moves.ts';
-import { keepTrees } from '../worktree/snapshots.ts';
 import type { Turn } from './turns.ts';
-import type { Worktree } from '../worktree/worktree.ts';
 
 /** A stretch of a session's own work: the difference between two trees. */
-export interface Step {
+export interface WorkSpan {
   at: number;
   project: string;
   dir: string;
@@ -18,32 +18,32 @@ export interface Step {
   to: string;
 }
 
-export function stepsOf(session: Session): Step[] {
-  return session.readAll<Step>('steps');
+export function workSpansOf(session: Session): WorkSpan[] {
+  return session.readAll<WorkSpan>('steps');
 }
 
 /** `kept` are the trees that some commit holds already. The others get a ref, or git would collect them. */
-export async function recordSteps(
+export async function recordWorkSpans(
   worktree: Worktree,
   id: string,
-  steps: Step[],
+  spans: WorkSpan[],
   kept: (string | undefined)[],
 ): Promise<void> {
   const { places, config } = worktree.workspace;
-  const loose = [...new Set(steps.flatMap(({ from, to }) => [from, to]))].filter((tree) => !kept.includes(tree));
+  const loose = [...new Set(spans.flatMap(({ from, to }) => [from, to]))].filter((tree) => !kept.includes(tree));
   if (config.commit.mode !== 'off') await keepTrees(worktree, loose, id);
-  for (const step of steps) new Session(places, id).append('steps', step);
+  for (const span of spans) new Session(places, id).append('steps', span);
 }
 
 /** What the turn changed: not what came in by a pull, merge or checkout, nor what others did meanwhile. */
-export async function stepsTaken(
+export async function spansWorked(
   worktree: Worktree,
   captured: Capture,
   turn: Turn | undefined,
   diedAt?: number,
-): Promise<Step[]> {
+): Promise<WorkSpan[]> {
   const { project, now } = worktree.workspace;
-  const steps: Step[] = [];
+  const spans: WorkSpan[] = [];
   const add = async (start: string, to: string, branch?: string) => {
     const changes =
       start === captured.base && to === captured.tree ? captured.changes : await diffTrees(worktree, start, to);
@@ -57,9 +57,9 @@ export async function stepsTaken(
       start,
       foreign.map(({ after }) => after),
     );
-    steps.push({ at: now(), project: project.root, dir: project.dir, branch, from, to });
+    spans.push({ at: now(), project: project.root, dir: project.dir, branch, from, to });
   };
-  let from = turn?.start ?? captured.base;
+  let from = turn?.startTree ?? captured.base;
   const hasMoved = turn && (turn.base !== captured.base || turn.reflog !== reflogMark(worktree.repo));
   for (const move of hasMoved ? await headMoves(worktree, turn.base, turn.branch, turn.reflog) : []) {
     const to = await carry(worktree, move.from, move.to, from);
@@ -68,5 +68,5 @@ export async function stepsTaken(
     from = to;
   }
   await add(from, captured.tree, captured.branch);
-  return steps;
+  return spans;
 }

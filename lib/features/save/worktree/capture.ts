@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { joinRecords, onDisk, readable, type RawPath } from '../../../core/git/raw-path.ts';
 import type { PathStatus } from '../../../core/git/status.ts';
-import { ABSENT, diffIndex, diffTrees, emptyTree, setEntries, type Change } from '../../../core/git/trees.ts';
+import { ABSENT, diffIndex, diffTrees, emptyTree, setEntries, type TreeChange } from '../../../core/git/trees.ts';
 import { lstatOf } from '../../../core/system/files.ts';
 import { globMatcher } from '../../../core/system/globs.ts';
 import { holdByPath, holdBySize, type Held, type HeldPaths } from './hold-back.ts';
@@ -15,7 +15,7 @@ export interface Capture extends Scan {
   base: string;
   /** Equal to `base` when nothing differs. */
   tree: string;
-  changes: Change[];
+  changes: TreeChange[];
   held: HeldPaths;
 }
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { onDisk, readable, type RawPath } from '../../../core/git/raw-path.ts';
-import { ABSENT, diffTrees, type Change } from '../../../core/git/trees.ts';
+import { ABSENT, diffTrees, type TreeChange } from '../../../core/git/trees.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { lstatOf } from '../../../core/system/files.ts';
 import { upwards } from '../../../core/system/paths.ts';
@@ -33,7 +33,7 @@ export async function checkOut(worktree: Worktree, captured: Capture, target: st
 }
 
 // git overwrites an ignored file without a word.
-function isInTheWay(worktree: Worktree, { path, before }: Change, removed: Set<RawPath>): boolean {
+function isInTheWay(worktree: Worktree, { path, before }: TreeChange, removed: Set<RawPath>): boolean {
   if (before.mode !== ABSENT) return false;
   const isFileAbove = (folder: string) => lstatOf(onDisk(worktree.repo, folder))?.isDirectory() === false;
   const above = [...upwards(dirname(path), '.')].findLast(isFileAbove);

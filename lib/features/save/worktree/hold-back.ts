@@ -8,9 +8,8 @@ import { readonlyGlobs } from '../../../core/project/readonly.ts';
 import { breakingSeal } from '../../../core/seal/broken.ts';
 import { isSecretFile } from '../../../core/secrets/names.ts';
 import { failsWith } from '../../../core/system/errors.ts';
-import { lstatOf } from '../../../core/system/files.ts';
+import { lstatOf, readStored } from '../../../core/system/files.ts';
 import { globMatcher } from '../../../core/system/globs.ts';
-import { readStored } from '../../../core/state/store.ts';
 import { MEGABYTE, sizeOf } from '../../../core/text/units.ts';
 import type { Worktree } from './worktree.ts';
 

@@ -1,5 +1,5 @@
 import { onDisk, readable } from '../../../core/git/raw-path.ts';
-import { isRegularFile, readBlobs, type Change, type Entry } from '../../../core/git/trees.ts';
+import { isRegularFile, readBlobs, type TreeChange, type Entry } from '../../../core/git/trees.ts';
 import { envSecrets } from '../../../core/secrets/dotenv.ts';
 import { findSecrets, type Secret } from '../../../core/secrets/scan.ts';
 import { lstatOf } from '../../../core/system/files.ts';
@@ -14,7 +14,7 @@ const BATCH_BYTES = 16 * MEGABYTE;
  * The changes that add a secret. It reads the blobs that would be committed and not the files, so nothing can change
  * between the scan and the commit. A secret that only moves, within a file or between files, is not new.
  */
-export async function holdByContent(worktree: Worktree, changes: Change[]): Promise<HeldPaths> {
+export async function holdByContent(worktree: Worktree, changes: TreeChange[]): Promise<HeldPaths> {
   const isAllowed = globMatcher(worktree.workspace.config.commit.allow);
   const scanned = changes.filter(({ path }) => !isAllowed(readable(path))).map(({ after }) => after);
   const found = await secretsIn(worktree, scanned);

@@ -15,32 +15,33 @@ export interface Scan extends Status {
 }
 
 export interface ScanOptions {
-  /** False spares writing the twin, for a caller that is waited for when a later scan is not. */
-  learn?: boolean;
+  /** Whether to store the refreshed index for later scans. Writing it takes time, so a Stop leaves it to the next prompt. */
+  keepRefreshed?: boolean;
 }
 
 /**
- * Asks git what differs, without touching the person's index. What git learns on the way (that a touched file is
- * unchanged, which folders hold nothing new) is kept in a twin that serves until the person's index changes.
+ * Asks git what differs, using a copy of the person's index. git refreshes that copy as it goes: it notes which touched
+ * files are unchanged, and which folders hold nothing new. The next scan starts from the refreshed copy and is faster,
+ * for as long as the person's index stays the same.
  */
-export async function scan(worktree: Worktree, { learn = true }: ScanOptions = {}): Promise<Scan> {
+export async function scan(worktree: Worktree, { keepRefreshed = true }: ScanOptions = {}): Promise<Scan> {
   const indexVersion = worktree.indexVersion();
-  const twin = join(worktree.folder, `refreshed-${indexVersion}`);
-  const linkedTwin = worktree.copyOfIndex(twin);
-  const index = isFile(linkedTwin) ? linkedTwin : worktree.copyOfIndex();
-  if (worktree.indexVersion() !== indexVersion) return scan(worktree, { learn });
+  const refreshed = join(worktree.folder, `refreshed-${indexVersion}`);
+  const copy = worktree.copyOfIndex(refreshed);
+  const index = isFile(copy) ? copy : worktree.copyOfIndex();
+  if (worktree.indexVersion() !== indexVersion) return scan(worktree, { keepRefreshed });
 
   const before = versionOf(index);
   const submodules = isFile(join(worktree.repo.root, '.gitmodules'));
   const config = (statOf(index)?.size ?? 0) > LARGE_INDEX ? UNTRACKED_CACHE : [];
   // With submodules, optional locks would reach their real indexes.
-  const env = { GIT_OPTIONAL_LOCKS: learn && !submodules ? '1' : '0' };
+  const env = { GIT_OPTIONAL_LOCKS: keepRefreshed && !submodules ? '1' : '0' };
   const status = await readStatus(worktree, config, submodules, { index, env });
   if (versionOf(index) !== before) {
     for (const name of listFolder(worktree.folder)) {
       if (name.startsWith('refreshed-')) rmSync(join(worktree.folder, name), { force: true });
     }
-    renameSync(worktree.copyOfIndex(index), twin);
+    renameSync(worktree.copyOfIndex(index), refreshed);
   }
   return { ...status, index, indexVersion };
 }

@@ -1,6 +1,6 @@
 import type { Git } from '../../../core/git/git.ts';
 import { SESSION_TRAILER, trailerOf, VERIFIED_TRAILER } from '../../../core/git/trailers.ts';
-import { commitPrivately, treeOf, type Change } from '../../../core/git/trees.ts';
+import { commitPrivately, treeOf, type TreeChange } from '../../../core/git/trees.ts';
 import type { Verification } from '../../../core/journal/entry.ts';
 import { DAY, SECOND } from '../../../core/text/units.ts';
 import { messageFor, subjectOf } from '../message.ts';
@@ -24,7 +24,7 @@ interface Shot {
   tree: string;
   parent?: string;
   label: string;
-  changes?: Change[];
+  changes?: TreeChange[];
   session?: string;
   verified?: Verification;
 }

@@ -19,8 +19,8 @@ import { setEntries, type Entry } from '../../../core/git/trees.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { hasCode, Problem, unless } from '../../../core/system/errors.ts';
 import { listFolder, realPath, statOf } from '../../../core/system/files.ts';
-import { isAlive, thisProcess } from '../../../core/system/owner.ts';
 import { isInside } from '../../../core/system/paths.ts';
+import { isAlive, thisProcess } from '../../../core/system/process-id.ts';
 
 let filesNamed = 0;
 

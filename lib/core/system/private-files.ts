@@ -1,6 +1,7 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { hasCode, Problem, unless } from '../system/errors.ts';
+import { hasCode, Problem, unless } from './errors.ts';
+import { readStored } from './files.ts';
 
 /** Stamped as `v` on every stored record. A change of format raises it and migrates in `parseRecord`. */
 const FORMAT_VERSION = 1;
@@ -27,10 +28,6 @@ export function appendRecord(path: string, record: object): void {
 export function readRecords<T>(path: string): T[] {
   const lines = readStored(path)?.split('\n') ?? [];
   return lines.flatMap((line) => (line && parseRecord<T>(line, path)) || []);
-}
-
-export function readStored(path: string): string | undefined {
-  return unless(['ENOENT', 'ENOTDIR'], () => readFileSync(path, 'utf8'));
 }
 
 /** Atomic. Only what must survive a power cut is flushed, since that costs more than a whole hook. */

@@ -2,27 +2,27 @@ import { readFileSync } from 'node:fs';
 import { failsWith, unless } from './errors.ts';
 
 /** A process as `PID-START`. Unlike a pid, it is never given to another process. */
-export type Owner = string;
+export type ProcessId = string;
 
-let self: Owner | undefined;
+let self: ProcessId | undefined;
 let lastAsked: { pid: number; at: number; start?: string } | undefined;
 
-export function thisProcess(): Owner {
-  return (self ??= ownerOf(process.pid) ?? `${process.pid}-0`);
+export function thisProcess(): ProcessId {
+  return (self ??= processIdOf(process.pid) ?? `${process.pid}-0`);
 }
 
 /** Undefined when no such process runs. */
-export function ownerOf(pid: number): Owner | undefined {
+export function processIdOf(pid: number): ProcessId | undefined {
   const start = pid > 0 ? (process.platform === 'linux' ? startFromProc(pid) : recentStart(pid)) : undefined;
   return start && `${pid}-${start}`;
 }
 
-export function pidOf(owner: Owner): number {
+export function pidOf(owner: ProcessId): number {
   return Number.parseInt(owner, 10);
 }
 
-export function isAlive(owner: Owner): boolean {
-  return owner === thisProcess() || ownerOf(pidOf(owner)) === owner;
+export function isAlive(owner: ProcessId): boolean {
+  return owner === thisProcess() || processIdOf(pidOf(owner)) === owner;
 }
 
 /** Signals the process group that `pid` leads, if any of it is left. */

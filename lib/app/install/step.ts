@@ -1,10 +1,10 @@
 /** One step of an install or uninstall, planned so that `--dry-run` can show it. */
-export interface Change {
+export interface InstallStep {
   what: string;
   path: string;
   make: () => void;
 }
 
-export function carryOut(changes: Change[]): void {
-  for (const change of changes) change.make();
+export function carryOut(steps: InstallStep[]): void {
+  for (const step of steps) step.make();
 }

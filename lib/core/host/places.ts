@@ -1,0 +1,30 @@
+import { join, resolve } from 'node:path';
+import type { Env } from '../system/system.ts';
+
+/** The client's folder, in the home folder and in a project. */
+export const CLIENT_FOLDER = '.claude';
+
+const SETTINGS_FILES = ['settings.json', 'settings.local.json'].map((name) => `${CLIENT_FOLDER}/${name}`);
+
+/** Where the client keeps the person's own configuration. */
+export function clientPlaces(env: Env, home: string): { client: string; settings: string } {
+  const client = resolve(env.CLAUDE_CONFIG_DIR || join(home, CLIENT_FOLDER));
+  return { client, settings: join(client, 'settings.json') };
+}
+
+/** `env` without what the client put there, and with its configuration in `folder`. */
+export function withClientFolder(env: Env, folder: string): Env {
+  const others = Object.entries(env).filter(([name]) => !name.startsWith('CLAUDE'));
+  return { ...Object.fromEntries(others), CLAUDE_CONFIG_DIR: folder };
+}
+
+export function projectSettings(project: string): string[] {
+  return SETTINGS_FILES.map((file) => join(project, file));
+}
+
+export function isClientSettings(path: string): boolean {
+  return SETTINGS_FILES.some((file) => path.endsWith(`/${file}`));
+}
+
+/** How the command of a hook in the settings names its project. */
+export const PROJECT_VARIABLE = /\$\{?CLAUDE_PROJECT_DIR\}?/g;
