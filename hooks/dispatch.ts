@@ -9,10 +9,14 @@ import { writeEntry } from '../lib/core/journal/journal.ts';
 import { refreshLauncherTable } from '../lib/core/project/launcher-table.ts';
 import { findProject, looseProject, type Project } from '../lib/core/project/project.ts';
 import { openWorkspace } from '../lib/core/project/workspace.ts';
+import { redact } from '../lib/core/secrets/scan.ts';
 import { Session } from '../lib/core/session/session.ts';
-import { messageOf } from '../lib/core/system/errors.ts';
+import { debugTimer } from '../lib/core/system/debug.ts';
+import { CANNOT_WRITE, messageOf, unless } from '../lib/core/system/errors.ts';
+import { stackOf } from '../lib/core/system/stack.ts';
 import type { System } from '../lib/core/system/system.ts';
-import { configurationNews } from './configuration-news.ts';
+import { joinLines, oneLine } from '../lib/core/text/shape.ts';
+import { newsFor } from './news.ts';
 
 type Handler<Name extends EventName> = (event: Events[Name], hook: HookContext) => Outcome | Promise<Outcome>;
 
@@ -41,11 +45,21 @@ export interface Dispatched {
 
 /** The one road of every event. It never throws. */
 export async function dispatch(name: string, payload: Buffer, system: System): Promise<Dispatched> {
+  const finished = debugTimer(() => `event ${name}`);
   try {
-    refreshLauncherTable(system.places);
+    // The event is still handled where the table cannot be written.
+    unless(CANNOT_WRITE, () => refreshLauncherTable(system.places));
     return (isEventName(name) && (await handle(name, payload, system))) || { reply: SILENCE };
   } catch (error) {
-    return { reply: { status: 'failed', stdout: '', stderr: messageOf(error) } };
+    return {
+      reply: {
+        status: 'failed',
+        stdout: '',
+        stderr: joinLines([oneLine(redact(messageOf(error)), 400), stackOf(error)]),
+      },
+    };
+  } finally {
+    finished();
   }
 }
 
@@ -83,10 +97,9 @@ async function handle<Name extends EventName>(
   };
 
   const { default: handler } = await HANDLERS[name]();
-  const news = await attempt('configuration', () => configurationNews(name, hook));
   // A crash of the guard goes to the launcher, which fails closed.
   const own = isGuardEvent(name) ? await handler(event, hook) : await attempt(name, () => handler(event, hook));
-  const outcome = system.signal.aborted ? cancelled(name, own) : combine(news, own);
+  const outcome = system.signal.aborted ? cancelled(name, own) : combine(await newsFor(name, hook), own);
   const ms = Number((process.hrtime.bigint() - started) / 10_000n) / 100;
   const reply = toReply(name, combine(outcome, await journal(outcome, ms)));
   return { reply, finish: () => Promise.allSettled(putOff.map((work) => work())) };

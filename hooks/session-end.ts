@@ -9,11 +9,14 @@ import { forgetTurns, isMidTurn, saveBetweenTurns, saveCutShort } from '../lib/f
 import { turnRecorded } from '../lib/features/save/turn/activity.ts';
 
 export default async function onSessionEnd(event: Events['SessionEnd'], hook: HookContext): Promise<Outcome> {
-  await turnRecorded(hook.session);
-  const midTurn = isMidTurn(hook);
-  const ending =
-    lifeOf(hook.session)?.error ?? (midTurn ? 'was cut off mid-turn (a turn or budget limit, or a signal)' : undefined);
+  let ending: string | undefined;
+  const known = await attempt('session', async () => {
+    await turnRecorded(hook.session);
+    ending = lifeOf(hook.session)?.error;
+  });
   const saving = await attempt('save', async () => {
+    const midTurn = isMidTurn(hook);
+    if (midTurn) ending ??= 'was cut off mid-turn (a turn or budget limit, or a signal)';
     const outcome = await (midTurn
       ? saveCutShort(hook, { ending })
       : saveBetweenTurns(hook, 'at the end of a session'));
@@ -21,12 +24,15 @@ export default async function onSessionEnd(event: Events['SessionEnd'], hook: Ho
     forgetTurns(hook);
     return outcome;
   });
-  updateLife(hook, { ended: true });
+  const detail = ending;
+
   return combine(
     { notes: [{ kind: 'ended', abnormal: ending !== undefined, detail: ending ?? 'ended normally' }] },
+    known,
     saving,
+    await attempt('session', () => updateLife(hook, { ended: true })),
     await attempt('usage', () => recordUsage(hook.session, event.transcript)),
     await attempt('cleanup', () => cleanUp(hook)),
-    ending ? await attempt('notify', () => notify(hook, { kind: 'failed', detail: ending })) : {},
+    detail ? await attempt('notify', () => notify(hook, { kind: 'failed', detail })) : {},
   );
 }

@@ -9,16 +9,15 @@ import type { Occasion } from '../lib/features/save/commit/commit-or-snapshot.ts
 import { saveOthers } from '../lib/features/save/other-worktrees.ts';
 import { openTurnWork, type TurnWork } from '../lib/features/save/turn-work.ts';
 import { turnRecorded } from '../lib/features/save/turn/activity.ts';
-import { readTurn, reopenTurn } from '../lib/features/save/turn/turns.ts';
+import { reopenTurn } from '../lib/features/save/turn/turns.ts';
 import { runGate, type Gated } from '../lib/features/verify/gate.ts';
 import { isHandover } from '../lib/features/verify/handover.ts';
 
 /** Format and lint, verify, save, notify. The work is saved whatever the steps before say, and however they fail. */
 export default async function onStop(event: Events['Stop'], hook: HookContext): Promise<Outcome> {
-  await turnRecorded(hook.session);
+  const waited = await attempt('turn', () => turnRecorded(hook.session));
   hook.later('usage', ({ session }) => recordUsage(session, event.transcript));
   const handingOver = isHandover(event, hook.env);
-  const since = readTurn(hook, hook.session.id)?.started ?? 0;
   const occasion: Occasion = {
     session: hook.session.id,
     ...(event.subagentsWorking && { continues: true, unfinished: 'subagents are still working' }),
@@ -31,13 +30,15 @@ export default async function onStop(event: Events['Stop'], hook: HookContext): 
   );
   const gated = await verify(event, hook, work, tidied.findings);
   const saved = await attempt('save', () => work.save({ ...occasion, verified: gated.result }));
-  const others = await saveOthers(hook, occasion, since, async (there) => {
-    using workThere = openTurnWork(there);
-    return (await tidy(event, there, workThere, handingOver)).outcome;
-  });
-  const outcome = combine(tidied.outcome, research, gated.outcome, saved, others);
+  const others = await attempt('save', () =>
+    saveOthers(hook, occasion, work.since(), async (there) => {
+      using workThere = openTurnWork(there);
+      return (await tidy(event, there, workThere, handingOver)).outcome;
+    }),
+  );
 
-  if (outcome.block) reopenTurn(hook, hook.session.id);
+  const steps = combine(waited, tidied.outcome, research, gated.outcome, saved, others);
+  const outcome = steps.block ? combine(steps, await attempt('turn', () => reopenTurn(hook, hook.session.id))) : steps;
   const alert = alertFor(outcome, handingOver);
   return combine(outcome, alert ? await attempt('notify', () => notify(hook, alert)) : {});
 }

@@ -23,7 +23,8 @@ script.runInThisContext()(require, __dirname, bundle);
 function writeCache(): void {
   // Not recursive: an uninstall must not leave the program's folder behind.
   ifPossible(() => mkdirSync(dirname(cacheFile)));
-  writeFileSync(`${cacheFile}.${process.pid}`, script.createCachedData());
+  // Flushed, since V8 runs a cache without checking that it is whole.
+  writeFileSync(`${cacheFile}.${process.pid}`, script.createCachedData(), { flush: true });
   renameSync(`${cacheFile}.${process.pid}`, cacheFile);
 }
 

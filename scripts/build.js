@@ -27,6 +27,9 @@ const { metafile, outputFiles } = await build({
   minify: true,
   lineLimit: 200,
   metafile: true,
+  // Read only after a crash, so that its stack points into the source.
+  sourcemap: 'external',
+  sourcesContent: false,
   // start.cjs runs the bundle as a script, in which there is no import().
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'bundleUrl' },
@@ -40,7 +43,7 @@ await build({ ...common, entryPoints, outdir: 'dist', outExtension: { '.js': '.c
 
 // esbuild leaves regular expressions as written. As pure ASCII the bundle loads without being decoded.
 const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-writeFileSync(join(dist, 'belay.cjs'), outputFiles[0].text.replace(/[\u0080-\uFFFF]/g, escape));
+for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uFFFF]/g, escape));
 
 cpSync(join(root, 'hooks', 'launcher'), dist, { recursive: true });
 for (const name of ['contexts', 'LICENSE']) cpSync(join(root, name), join(dist, name), { recursive: true });

@@ -10,7 +10,9 @@ as_json() {
 
 # The session's PATH may be the fault.
 PATH=/usr/bin:/bin:$PATH
-belay_cause=${1:0:400}
+IFS= read -r belay_cause <<<"$1"
+belay_stack=${1:${#belay_cause}+1}
+belay_cause=${belay_cause:0:400}
 
 # Node may be what is missing, so this writes the journal's entry itself. See lib/core/journal/entry.ts.
 (
@@ -18,9 +20,10 @@ belay_cause=${1:0:400}
   mkdir -p "$belay_state/journal"
   read -r day seconds <<<"$(date -u '+%Y-%m-%d %s')"
   for stream in events faults; do
-    printf '\n{"v":1,"at":%s999,"event":%s,"session":%s,"project":%s,"outcome":"fault","ms":%s,"notes":[{"kind":"fault","step":%s,"detail":%s}]}\n' \
+    printf '\n{"v":1,"at":%s999,"event":%s,"session":%s,"project":%s,"outcome":"fault","ms":%s,"notes":[{"kind":"fault","step":%s,"detail":%s,"stack":%s}]}\n' \
       "$seconds" "$(as_json "$belay_event")" "$(as_json "${CLAUDE_CODE_SESSION_ID:-}")" "$(as_json "$belay_project")" \
-      "$((SECONDS * 1000))" "$(as_json "$belay_event")" "$(as_json "$belay_cause")" >>"$belay_state/journal/$day.$stream.jsonl"
+      "$((SECONDS * 1000))" "$(as_json "$belay_event")" "$(as_json "$belay_cause")" "$(as_json "$belay_stack")" \
+      >>"$belay_state/journal/$day.$stream.jsonl"
   done
 ) 2>/dev/null
 

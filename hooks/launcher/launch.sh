@@ -19,7 +19,7 @@ belay_run() {
 # shellcheck disable=SC3013 # Every sh on Linux and macOS has -nt and -ot.
 belay_table_is_stale() {
   set -- "${belay_program%/hooks/belay}/belay.toml"
-  [ ! -s "$belay_table" ] || { [ -e "$1" ] && { [ "$1" -nt "$belay_table" ] || [ "$1" -ot "$belay_table.before" ]; }; }
+  [ -z "$belay_table_is_whole" ] || { [ -e "$1" ] && { [ "$1" -nt "$belay_table" ] || [ "$1" -ot "$belay_table.before" ]; }; }
 }
 
 if belay_find_project || belay_table_is_stale; then belay_run "$1"; fi

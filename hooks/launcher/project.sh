@@ -5,10 +5,10 @@ belay_table=$belay_state/launcher-v1.sh
 
 # Sets belay_project and belay_on_error, or fails.
 belay_find_project() {
-  belay_project='' belay_on_error=pass belay_everywhere=''
+  belay_project='' belay_on_error=pass belay_everywhere='' belay_table_is_whole=''
   [ -s "$belay_table" ] || return 1
   # shellcheck source=/dev/null
-  command . "$belay_table" || return 1
+  command . "$belay_table" 2>/dev/null && [ -n "$belay_table_is_whole" ] || return 1
   belay_look_up "$belay_cwd" || { [ "${CLAUDE_PROJECT_DIR:-$belay_cwd}" != "$belay_cwd" ] && belay_look_up "$CLAUDE_PROJECT_DIR"; }
 }
 

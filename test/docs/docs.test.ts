@@ -1,13 +1,19 @@
-// After a change to the schema, `npx vitest run test/docs --update` rewrites the reference.
+// After a change to the schema or the table of records, `npx vitest run test/docs --update` rewrites their pages.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
 import { parseLayer } from '../../lib/core/config/parse.ts';
 import { PERSONAL_KEYS } from '../../lib/core/config/schema.ts';
+import { RECORDS } from '../../lib/core/state/records.ts';
 import { ROOT, sandbox } from '../support/sandbox.ts';
 
-const PAGES = ['README.md', 'CHANGELOG.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const PAGES = [
+  'README.md',
+  'CHANGELOG.md',
+  'CONTRIBUTING.md',
+  ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`),
+];
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const matches = (pattern) =>
   PAGES.flatMap((page) => [...read(page).matchAll(pattern)].map(([, found]) => [page, found]));
@@ -24,11 +30,29 @@ test('every link leads to a file, and the README lists every page', () => {
 });
 
 test('the reference lists every setting as the schema has it', async () => {
-  const file = join(ROOT, 'docs/configuration.md');
-  const [introduction] = read('docs/configuration.md').split('## Reference');
-  const page = `${introduction}## Reference\n\n${reference(sandbox().json('schema'), '')}`;
-  await expect(await format(page, { ...(await resolveConfig(file)), filepath: file })).toMatchFileSnapshot(file);
+  await expectLastSection('docs/configuration.md', '## Reference', reference(sandbox().json('schema'), ''));
 });
+
+test('the page on state lists every record as the table has it', async () => {
+  const lifetimes = {
+    project: 'until `belay forget`',
+    session: 'the session',
+    process: 'the process',
+    always: 'always',
+  };
+  const rows = Object.values(RECORDS).map(
+    ({ path, holds, version = '', lasts, ifDamaged = '' }) =>
+      `| \`${path}\` | ${holds} | ${version} | ${lifetimes[lasts] ?? `${lasts} days`} | ${ifDamaged} |`,
+  );
+  const table = ['| Path | Holds | Version | Lasts | If damaged |', '|-|-|-|-|-|', ...rows].join('\n');
+  await expectLastSection('docs/state.md', '## Records', table);
+});
+
+async function expectLastSection(page, heading, body) {
+  const file = join(ROOT, page);
+  const text = `${read(page).split(heading)[0]}${heading}\n\n${body}`;
+  await expect(await format(text, { ...(await resolveConfig(file)), filepath: file })).toMatchFileSnapshot(file);
+}
 
 function reference({ properties, required = [] }, prefix) {
   const entries = Object.entries(properties);

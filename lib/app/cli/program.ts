@@ -1,8 +1,11 @@
 import { Command as Program, CommanderError } from 'commander';
+import { redact } from '../../core/secrets/scan.ts';
 import { hasCode, messageOf, Problem } from '../../core/system/errors.ts';
 import { VERSION } from '../../core/system/program.ts';
+import { stackOf } from '../../core/system/stack.ts';
 import { createSystem } from '../../core/system/system.ts';
 import { oneLine, printable } from '../../core/text/shape.ts';
+import { debugIfAsked } from '../diagnostics.ts';
 import { UsageError, type Cli, type Command } from './command.ts';
 import { COMMANDS } from './commands.ts';
 
@@ -34,6 +37,7 @@ function addCommand(program: Program, command: Command): void {
     .addHelpText('after', `\nExample:\n  ${command.example}`)
     .action(async () => {
       const cli = createCli();
+      debugIfAsked(cli);
       const options = parser.opts();
       const { text, data, failed } = await command.run(cli, parser.args, options);
       cli.progress('');
@@ -56,7 +60,8 @@ function createCli(): Cli {
 
 function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  const expected = error instanceof Problem || !(error instanceof Error) || 'syscall' in error;
-  process.stderr.write(`belay: ${printable(expected ? messageOf(error) : String(error.stack))}\n`);
+  const frames = 'syscall' in Object(error) ? [] : (stackOf(error)?.split(' ') ?? []);
+  const text = [`belay: ${messageOf(error)}`, ...frames].join('\n    at ');
+  process.stderr.write(`${printable(redact(text))}\n`);
   return error instanceof UsageError ? 2 : 1;
 }

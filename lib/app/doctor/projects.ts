@@ -5,6 +5,7 @@ import { findProject } from '../../core/project/project.ts';
 import { allProjects } from '../../core/project/registry.ts';
 import { awaitingTrust, mistakeIn, openWorkspace, type Workspace } from '../../core/project/workspace.ts';
 import { describeFaults } from '../../core/session/faults.ts';
+import { folderOf, pathsOf } from '../../core/state/locate.ts';
 import { messageOf } from '../../core/system/errors.ts';
 import { statOf } from '../../core/system/files.ts';
 import { withTilde } from '../../core/system/paths.ts';
@@ -57,7 +58,7 @@ async function checkProject(workspace: Workspace, name: string): Promise<Finding
     ),
     ...(unsavable ? [warn(unsavable)] : []),
   ];
-  for (const dir of new Set([project.dir, ...worktreesSaved(workspace)])) {
+  for (const dir of new Set([project.dir, ...worktreesSaved(places, project.root)])) {
     if (unsavable || !repoAt(dir)) continue;
     const worktree = { ...workspace, project: { ...project, dir } };
     const [where, alarm] = [withTilde(dir, places), alarmOf(worktree)];
@@ -84,6 +85,19 @@ async function missingCheckers(workspace: Workspace): Promise<string[]> {
 export function checkFaults({ places, now }: System): Finding[] {
   const faults = describeFaults(places, now() - 7 * DAY);
   return faults ? [warn(`In the last week ${faults.text}`)] : [];
+}
+
+export function checkState({ places }: System): Finding[] {
+  const damaged = pathsOf(places, 'damaged');
+  const folder = withTilde(folderOf(places, 'damaged'), places);
+  return damaged.length > 0
+    ? [
+        warn(
+          `${count(damaged.length, 'damaged record')} set aside in ${folder}.`,
+          'Check the disk. They can be deleted.',
+        ),
+      ]
+    : [];
 }
 
 /** How a dead cron job shows: nothing fails, because nothing runs. */

@@ -1,10 +1,10 @@
 import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { parseSettings } from '../../core/host/settings.ts';
+import { recordOf } from '../../core/state/store.ts';
 import { messageOf, Problem } from '../../core/system/errors.ts';
 import { lstatOf, readTextAsSaved } from '../../core/system/files.ts';
-import { readRecord, writeRecord } from '../../core/system/private-files.ts';
 import type { Places } from '../../core/system/system.ts';
 import { withOurEntries, withoutOurEntries } from './settings-edit.ts';
 import type { InstallStep } from './step.ts';
@@ -20,7 +20,7 @@ export function planRegistration(places: Places): InstallStep[] {
   if (after === before) return [];
   const make = () => {
     const isFirst = before === undefined || withoutOurEntries(before) === before;
-    if (isFirst) writeRecord(originalOf(places), { text: before ?? null } satisfies Original, { flush: true });
+    if (isFirst) originalOf(places).write({ text: before ?? null });
     write(places, after);
   };
   return [...backup(places, before), { what: 'register hooks in', path: places.settings, make }];
@@ -30,7 +30,7 @@ export function planRemoval(places: Places): InstallStep[] {
   const before = readChecked(places);
   if (before === undefined || withoutOurEntries(before) === before) return [];
   // If nothing else has changed since, the original comes back byte for byte.
-  const original = readRecord<Original>(originalOf(places));
+  const original = originalOf(places).read();
   const after = original && withOurEntries(original.text ?? '') === before ? original.text : withoutOurEntries(before);
   const isLink = lstatOf(places.settings)?.isSymbolicLink();
   const make = () => (after === null && !isLink ? rmSync(places.settings) : write(places, after ?? '{}\n'));
@@ -64,6 +64,6 @@ function write({ settings }: Places, text: string): void {
   writeFileAtomic.sync(settings, text);
 }
 
-function originalOf(places: Places): string {
-  return join(places.state, 'settings-before.json');
+function originalOf(places: Places) {
+  return recordOf<Original>({ places }, 'originalSettings');
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Git } from '../../core/git/git.ts';
+import { readHistory, readLog } from '../../core/git/history.ts';
 import { repoAt } from '../../core/git/locate.ts';
 import { isFile, readText } from '../../core/system/files.ts';
 import type { System } from '../../core/system/system.ts';
@@ -53,31 +54,28 @@ export async function starterConfig(system: System, folder: string): Promise<str
 async function sharedBranches(system: System, folder: string): Promise<string[]> {
   const repo = repoAt(folder);
   if (!repo) return [];
-  const git = new Git(system, repo);
-  if (!(await git.maybe(['remote']))) return [];
-  const me = (await git.maybe(['config', 'user.email']))?.toLowerCase();
-  const remoteDefault = (await git.maybe(['symbolic-ref', 'refs/remotes/origin/HEAD']))?.replace(
-    'refs/remotes/origin/',
-    '',
-  );
+  const { remotes, branches } = await readHistory(system, repo, 'branch', async (git) => ({
+    remotes: await git.getRemotes(),
+    branches: (await git.branch(['--all', '--no-color'])).all,
+  }));
+  if (remotes.length === 0) return [];
+  // These two answer no with an exit code, which simple-git cannot tell from a failure.
+  const plumbing = new Git(system, repo);
+  const me = await plumbing.maybe(['config', 'user.email']);
+  const remoteDefault = await plumbing.maybe(['symbolic-ref', 'refs/remotes/origin/HEAD']);
+  const isSomeoneElse = ({ email }: { email: string }) =>
+    email.toLowerCase() !== me?.toLowerCase() && !email.includes('[bot]');
   const shared: string[] = [];
-  for (const branch of new Set([remoteDefault ?? 'main', 'main', 'master', 'develop'])) {
-    const authors = await git.maybe([
-      'log',
-      '-100',
-      '--format=%aE',
-      '--ignore-missing',
-      `refs/heads/${branch}`,
-      `refs/remotes/origin/${branch}`,
-      '--',
-    ]);
-    if (
-      authors
-        ?.toLowerCase()
-        .split('\n')
-        .some((author) => author && author !== me && !author.includes('[bot]'))
-    )
-      shared.push(branch);
+  for (const branch of new Set([
+    remoteDefault?.replace('refs/remotes/origin/', '') ?? 'main',
+    'main',
+    'master',
+    'develop',
+  ])) {
+    const tips = [branch, `remotes/origin/${branch}`].filter((name) => branches.includes(name));
+    const recent =
+      tips.length > 0 ? await readLog(system, repo, { email: '%aE' }, ['--max-count=100', ...tips, '--']) : [];
+    if (recent.some(isSomeoneElse)) shared.push(branch);
   }
   return shared;
 }

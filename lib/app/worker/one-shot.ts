@@ -4,12 +4,15 @@ import { PAYLOAD_LIMIT } from '../../core/host/payload.ts';
 import { forLauncher } from '../../core/host/reply.ts';
 import { unless } from '../../core/system/errors.ts';
 import { createSystem } from '../../core/system/system.ts';
+import { debugIfAsked, journalCrashes } from '../diagnostics.ts';
 import { ensureWorker } from './supervise.ts';
 
 /** Answers one event. `silentWorker` was asked first and gave no answer. */
 export async function runOnce(name: string, silentWorker?: string): Promise<void> {
   const cancel = new AbortController();
   const system = createSystem(process.env, cancel.signal);
+  debugIfAsked(system);
+  journalCrashes(system);
   // Children lead their own groups, so they are ended through the signal, and not with this process.
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => cancel.abort());
   if (silentWorker) await (await import('./fence.ts')).fenceOff(system, silentWorker);

@@ -9,6 +9,7 @@ import { isAlive, thisProcess } from '../../core/system/process-id.ts';
 import { programFile } from '../../core/system/program.ts';
 import { createSystem } from '../../core/system/system.ts';
 import { MINUTE } from '../../core/text/units.ts';
+import { debugIfAsked, journalCrashes } from '../diagnostics.ts';
 import { openChannel, type Call } from './channel.ts';
 import { sweepWorkerFolders, workerFolder } from './supervise.ts';
 
@@ -19,6 +20,8 @@ const BEAT_MS = 250;
 export async function serve(): Promise<void> {
   const env = { ...process.env };
   const system = createSystem(env);
+  debugIfAsked(system);
+  journalCrashes(system);
   const folder = workerFolder(system);
   const ready = join(folder, 'ready');
   const client = clientProcess(env);

@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { loadPersonal } from '../../core/config/personal.ts';
 import { clientSessionKey, isClientSession } from '../../core/host/client.ts';
 import { writeEntry } from '../../core/journal/journal.ts';
+import { pathOf, pathsOf } from '../../core/state/locate.ts';
 import { listFolder, readStored } from '../../core/system/files.ts';
 import { claimFile, replaceFile } from '../../core/system/private-files.ts';
 import { isAlive, processIdOf, thisProcess, type ProcessId } from '../../core/system/process-id.ts';
@@ -16,7 +17,7 @@ const SMALL_HEAP = ['--max-semi-space-size=2', '--v8-pool-size=1', '--optimize-f
 
 /** Where hooks/launcher/run.sh looks for this session's worker. */
 export function workerFolder({ places, env }: System): string {
-  return join(workersOf(places), clientSessionKey(env));
+  return pathOf(places, 'worker', { name: clientSessionKey(env) });
 }
 
 /** Starts the session's worker unless one is running or starting, or too many have crashed. */
@@ -43,16 +44,15 @@ export function ensureWorker(system: System): void {
 }
 
 export function runningWorkers(places: Places): ProcessId[] {
-  return listFolder(workersOf(places))
-    .flatMap((name) => readStored(join(workersOf(places), name, 'ready'))?.trim() ?? [])
+  return pathsOf(places, 'worker')
+    .flatMap((folder) => readStored(join(folder, 'ready'))?.trim() ?? [])
     .filter(isAlive);
 }
 
 /** Removes what killed workers left, once their clients are gone too. */
 export function sweepWorkerFolders(places: Places): void {
-  for (const name of listFolder(workersOf(places))) {
-    const folder = join(workersOf(places), name);
-    if (processIdOf(Number.parseInt(name, 10)) || startsIn(folder).some(isAlive)) continue;
+  for (const folder of pathsOf(places, 'worker')) {
+    if (processIdOf(Number.parseInt(basename(folder), 10)) || startsIn(folder).some(isAlive)) continue;
     rmSync(folder, { recursive: true, force: true });
   }
 }
@@ -75,8 +75,4 @@ function startsIn(folder: string): ProcessId[] {
   return listFolder(folder)
     .filter((name) => /^start-\d+$/.test(name))
     .map((name) => readStored(join(folder, name)) ?? '');
-}
-
-function workersOf(places: Places): string {
-  return join(places.state, 'workers');
 }

@@ -1,7 +1,6 @@
-import { join } from 'node:path';
+import { recordOf } from '../state/store.ts';
 import { Problem } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
-import { readRecord, writeRecord } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { combineLayers, CONFIG_LIMIT, parseLayer, type Layer } from './parse.ts';
 import type { Config } from './schema.ts';
@@ -20,7 +19,7 @@ export function loadPersonal(places: Places): Personal {
   try {
     return parsePersonal(readText(places.personalConfig, CONFIG_LIMIT) ?? '', places);
   } catch (error) {
-    const kept = readRecord<{ text: string }>(keptCopy(places));
+    const kept = keptCopy(places).read();
     if (!kept || !(error instanceof Problem)) throw error;
     return { ...parsePersonal(kept.text, places), mistake: error.message };
   }
@@ -28,7 +27,7 @@ export function loadPersonal(places: Places): Personal {
 
 export function keepPersonalCopy(places: Places): void {
   loadPersonal(places);
-  writeRecord(keptCopy(places), { text: parsed?.text });
+  keptCopy(places).write({ text: parsed?.text ?? '' });
 }
 
 function parsePersonal(text: string, places: Places): Personal {
@@ -39,6 +38,6 @@ function parsePersonal(text: string, places: Places): Personal {
   return parsed.personal;
 }
 
-function keptCopy(places: Places): string {
-  return join(places.state, 'personal.json');
+function keptCopy(places: Places) {
+  return recordOf<{ text: string }>({ places }, 'personal');
 }

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { isFile, readStored, realPath, statOf } from '../system/files.ts';
+import { isFile, listFolder, readStored, realPath, statOf } from '../system/files.ts';
 import { upwards } from '../system/paths.ts';
 
 export interface Repo {
@@ -43,4 +43,13 @@ export function mainFolderOf(repo: Repo): string {
 /** Whether an untracked folder, as git lists it, is another worktree of this repository. */
 export function isOwnWorktree(repo: Repo, path: string): boolean {
   return path.endsWith('/') && repoAt(join(repo.root, path))?.commonDir === repo.commonDir;
+}
+
+/** The folders of the repository's linked worktrees. */
+export function linkedWorktrees({ commonDir }: Repo): string[] {
+  const folders = listFolder(join(commonDir, 'worktrees')).map((name) => join(commonDir, 'worktrees', name));
+  return folders.flatMap((folder) => {
+    const dotGit = readStored(join(folder, 'gitdir'))?.trimEnd();
+    return dotGit ? dirname(resolve(folder, dotGit)) : [];
+  });
 }

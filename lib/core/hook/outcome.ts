@@ -1,6 +1,8 @@
 import type { Note } from '../journal/entry.ts';
 import { Session } from '../session/session.ts';
+import { debugTimer } from '../system/debug.ts';
 import { messageOf } from '../system/errors.ts';
+import { stackOf } from '../system/stack.ts';
 import { joinLines, oneLine } from '../text/shape.ts';
 
 /** What a step of a hook has to say. An empty one means that all is well. */
@@ -35,16 +37,27 @@ export function combine(...outcomes: Outcome[]): Outcome {
 
 /** Runs a step that fails open: its fault is journaled and shown, and the steps after it still run. */
 export async function attempt(step: string, work: () => Outcome | void | Promise<Outcome | void>): Promise<Outcome> {
+  const finished = debugTimer(() => `step ${step}`);
   try {
     return (await work()) ?? {};
   } catch (error) {
     return fault(step, error);
+  } finally {
+    finished();
   }
 }
 
 export function fault(step: string, error: unknown): Outcome {
   const detail = oneLine(messageOf(error), 400);
-  return { person: `belay: ${step} failed. ${detail}`, notes: [{ kind: 'fault', step, detail }] };
+  return {
+    person: `belay: ${step} failed. ${detail}`,
+    notes: [{ kind: 'fault', step, detail, stack: stackOf(error) }],
+  };
+}
+
+/** A line for the person, which is journaled too. */
+export function told(step: string, detail: string): Outcome {
+  return { person: `belay: ${detail}`, notes: [{ kind: 'told', step, detail }] };
 }
 
 /** A fault that would come back at every event: it is journaled each time, and shown once per session. */

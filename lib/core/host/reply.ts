@@ -6,7 +6,7 @@ import { isGuardEvent, type EventName } from './events.ts';
 export const CONTEXT_LIMIT = 10_000;
 
 export interface Reply {
-  /** The exit code, or a word for the launcher: belay failed for the cause in `stderr`, or this worker declines. */
+  /** The exit code, or a word for the launcher: belay failed (`stderr` has the cause, then any stack), or this worker declines. */
   status: 0 | 2 | 'failed' | 'declined';
   /** One line of JSON, or nothing. */
   stdout: string;

@@ -9,7 +9,9 @@ export interface Tokens {
 
 /** One thing that happened during an event. `detail` is a short line for people, with no prompt or file content. */
 export type Note =
-  | { kind: 'fault' | 'skipped' | 'told' | 'formatted' | 'blocked'; step: string; detail: string }
+  /** `stack` is there for a crash, as opposed to a failure that belay expects. */
+  | { kind: 'fault'; step: string; detail: string; stack?: string }
+  | { kind: 'skipped' | 'told' | 'formatted' | 'blocked'; step: string; detail: string }
   | { kind: 'denied' | 'asked' | 'observed'; rule: string; detail: string }
   /** `expected` marks a snapshot that the configuration or the moment called for, which needs nobody's attention. */
   | { kind: 'committed' | 'snapshot'; commit: string; dir?: string; files: number; detail: string; expected?: boolean }

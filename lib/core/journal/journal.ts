@@ -1,14 +1,15 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { redact } from '../secrets/scan.ts';
+import { folderOf, pathsOf } from '../state/locate.ts';
+import { RECORDS } from '../state/records.ts';
+import { recordOf } from '../state/store.ts';
 import { listFolder, statOf } from '../system/files.ts';
-import { appendRecord, readRecords } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { oneLine } from '../text/shape.ts';
 import { DAY, MEGABYTE } from '../text/units.ts';
 import { outcomeOf, type Entry, type Note } from './entry.ts';
 
-export const KEEP_DAYS = 90;
 const KEEP_BYTES = 200 * MEGABYTE;
 
 /**
@@ -24,7 +25,7 @@ export function writeEntry(places: Places, fields: Omit<Entry, 'outcome'>): void
 }
 
 export function appendToJournal(places: Places, stream: Stream, record: { at: number }): void {
-  appendRecord(join(folderOf(places), `${utcDate(record.at)}.${stream}.jsonl`), record);
+  dayFile(places, `${utcDate(record.at)}.${stream}`).append(record);
 }
 
 /** Oldest first, holding one day in memory at a time. */
@@ -33,21 +34,21 @@ export function* readJournal<T extends { at: number } = Entry>(
   stream: Stream,
   since = 0,
 ): Generator<T> {
-  for (const name of listFolder(folderOf(places)).sort()) {
+  for (const name of listFolder(folderOf(places, 'journal')).sort()) {
     if (!name.endsWith(`.${stream}.jsonl`) || name < utcDate(since)) continue;
-    for (const record of readRecords<T>(join(folderOf(places), name))) if (record.at >= since) yield record;
+    for (const record of dayFile<T>(places, basename(name, '.jsonl')).readLines()) if (record.at >= since) yield record;
   }
 }
 
 /** Drops what is too old, then the oldest verdicts and last the oldest events until the rest fits. */
 export function pruneJournal(places: Places, now: number, keepBytes = KEEP_BYTES): void {
-  const names = listFolder(folderOf(places)).filter((name) => name.endsWith('.jsonl'));
+  const names = pathsOf(places, 'journal').map((path) => basename(path));
   const isVerdicts = (name: string) => Number(name.includes('.verdicts.'));
   let total = 0;
   for (const name of names.sort((a, b) => isVerdicts(a) - isVerdicts(b) || (a < b ? 1 : -1))) {
-    const path = join(folderOf(places), name);
+    const path = join(folderOf(places, 'journal'), name);
     total += statOf(path)?.size ?? 0;
-    if (name < utcDate(now - KEEP_DAYS * DAY) || total > keepBytes) rmSync(path, { force: true });
+    if (name < utcDate(now - RECORDS.journal.lasts * DAY) || total > keepBytes) rmSync(path, { force: true });
   }
 }
 
@@ -61,6 +62,6 @@ function utcDate(time: number): string {
   return new Date(time).toISOString().slice(0, 10);
 }
 
-function folderOf(places: Places): string {
-  return join(places.state, 'journal');
+function dayFile<T extends object>(places: Places, name: string) {
+  return recordOf<T>({ places }, 'journal', { name });
 }

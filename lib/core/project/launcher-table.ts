@@ -1,12 +1,16 @@
 import { utimesSync } from 'node:fs';
-import { join } from 'node:path';
 import { keepPersonalCopy, loadPersonal } from '../config/personal.ts';
-import { statOf } from '../system/files.ts';
+import { pathOf } from '../state/locate.ts';
+import { RECORDS } from '../state/records.ts';
+import { readStored, statOf } from '../system/files.ts';
 import { replaceFile } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { shellWord } from '../text/shape.ts';
 import { allProjects } from './registry.ts';
 import { configOf } from './workspace.ts';
+
+/** Shows the launcher that the table is whole. */
+const LAST_LINE = 'belay_table_is_whole=1';
 
 /**
  * Derives the flat file that hooks/launcher/launch.sh reads: a `case` arm for each project, with what a failure of the guard
@@ -18,24 +22,34 @@ export function writeLauncherTable(places: Places): void {
   keepPersonalCopy(places);
   const arms = allProjects(places)
     .sort((a, b) => b.length - a.length)
-    .map((root) => {
-      const { mode, on_error } = configOf(places, root).guard;
-      const onError = mode === 'observe' ? 'pass' : on_error;
-      return `${shellWord(root)}/*) belay_project=${shellWord(root)} belay_on_error=${onError} ;;`;
-    });
+    .map(
+      (root) => `${shellWord(root)}/*) belay_project=${shellWord(root)} belay_on_error=${onErrorIn(places, root)} ;;`,
+    );
   const everywhere = loadPersonal(places).config.guard.everywhere ? 'belay_everywhere=1' : '';
-  const table = ['belay_match() { case $1/ in', ...arms, '*) return 1 ;; esac; }', everywhere];
+  const table = ['belay_match() { case $1/ in', ...arms, '*) return 1 ;; esac; }', everywhere, LAST_LINE];
   writeDated(`${tableOf(places)}.before`, '', Math.max(0, configTime - 1));
   writeDated(tableOf(places), table.join('\n'), configTime + 1);
 }
 
 export function refreshLauncherTable(places: Places): void {
   const table = statOf(tableOf(places));
-  if (!table?.size || Math.abs(table.mtimeMs - 1 - personalConfigTime(places)) > 0.01) writeLauncherTable(places);
+  const text = readStored(tableOf(places));
+  const isWhole = table && text?.endsWith(LAST_LINE) && !text.includes('\0');
+  if (!isWhole || Math.abs(table.mtimeMs - 1 - personalConfigTime(places)) > 0.01) writeLauncherTable(places);
+}
+
+/** A project whose records cannot be read fails closed, and costs the other projects nothing. */
+function onErrorIn(places: Places, root: string): 'deny' | 'pass' {
+  try {
+    const { mode, on_error } = configOf(places, root).guard;
+    return mode === 'observe' ? 'pass' : on_error;
+  } catch {
+    return 'deny';
+  }
 }
 
 function writeDated(path: string, content: string, ms: number): void {
-  replaceFile(path, content);
+  replaceFile(path, content, RECORDS.launcherTable);
   utimesSync(path, ms / 1000, ms / 1000);
 }
 
@@ -44,5 +58,5 @@ function personalConfigTime(places: Places): number {
 }
 
 function tableOf(places: Places): string {
-  return join(places.state, 'launcher-v1.sh');
+  return pathOf(places, 'launcherTable');
 }

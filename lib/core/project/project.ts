@@ -2,7 +2,7 @@ import { isLinkedWorktree, mainFolderOf, repoAround, repoAt } from '../git/locat
 import { realPath } from '../system/files.ts';
 import { upwards } from '../system/paths.ts';
 import type { Places } from '../system/system.ts';
-import { listedProjects, readRegistration } from './registry.ts';
+import { isRegistered, listedProjects } from './registry.ts';
 
 export interface Project {
   /** The folder that was opted in. All its worktrees share it. */
@@ -18,7 +18,7 @@ export function findProject(places: Places, folder: string): Project | undefined
   for (const dir of upwards(realPath(folder))) {
     const repo = repoAt(dir);
     const root = repo && isLinkedWorktree(repo) ? mainFolderOf(repo) : dir;
-    if (listed.includes(root) || readRegistration(places, root)) return { root, dir, optedIn: true };
+    if (listed.includes(root) || isRegistered(places, root)) return { root, dir, optedIn: true };
   }
   return undefined;
 }

@@ -1,11 +1,13 @@
-import { readdirSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { loadPersonal } from '../config/personal.ts';
 import { mainFolderOf, repoAround } from '../git/locate.ts';
+import { folderOf } from '../state/locate.ts';
+import { RECORDS } from '../state/records.ts';
+import { recordOf } from '../state/store.ts';
 import { unless } from '../system/errors.ts';
 import { realPath } from '../system/files.ts';
 import { expandPath, isInside } from '../system/paths.ts';
-import { readRecord, writeRecord } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 
 /** The layers that a project holds, lowest first. */
@@ -14,9 +16,6 @@ export type ConfigFile = (typeof CONFIG_FILES)[number];
 
 /** The text of each file as the person approved it. */
 export type Approved = Partial<Record<ConfigFile, string>>;
-
-// Records lie in a mirror of the file system, so a path finds its own without hashing or a shared file.
-const RECORD = '@project.json';
 
 export interface Registration {
   approved: Approved;
@@ -30,7 +29,12 @@ const MOST_EARLIER = 20;
 
 /** Undefined unless `init` or `trust` opted the project in. */
 export function readRegistration(places: Places, root: string): Registration | undefined {
-  return readRecord<Registration>(recordOf(places, root));
+  return approvalOf(places, root).read();
+}
+
+/** True even of a record that cannot be read, so that such a project stays guarded. */
+export function isRegistered(places: Places, root: string): boolean {
+  return approvalOf(places, root).exists();
 }
 
 /** Approving in a linked worktree leaves the other worktrees as they are. */
@@ -44,11 +48,7 @@ export function register(places: Places, { root, dir }: { root: string; dir: str
     before && dir !== root
       ? { ...before, worktrees: { ...before.worktrees, [dir]: approved } }
       : { ...before, approved, earlier };
-  writeRecord(recordOf(places, root), after, { flush: true });
-}
-
-export function unregister(places: Places, root: string): void {
-  rmSync(recordOf(places, root), { force: true });
+  approvalOf(places, root).write(after);
 }
 
 /** The projects that the personal configuration names, whether or not this machine has them. */
@@ -57,8 +57,12 @@ export function listedProjects(places: Places): string[] {
 }
 
 export function allProjects(places: Places): string[] {
-  const mirror = unless(['ENOENT'], () => readdirSync(mirrorOf(places), { recursive: true, encoding: 'utf8' })) ?? [];
-  const registered = mirror.filter((path) => basename(path) === RECORD).map((path) => dirname(`/${path}`));
+  // Records lie in a mirror of the file system, so a path finds its own without hashing or a shared file.
+  const mirror =
+    unless(['ENOENT'], () => readdirSync(folderOf(places, 'approval'), { recursive: true, encoding: 'utf8' })) ?? [];
+  const registered = mirror
+    .filter((path) => basename(path) === basename(RECORDS.approval.path))
+    .map((path) => dirname(`/${path}`));
   return [...new Set([...registered, ...listedProjects(places)])].sort();
 }
 
@@ -69,10 +73,6 @@ export function projectRootFor(folder: string, places: Places): string {
   return repo && !isInside(realPath(places.home), repo.root) ? mainFolderOf(repo) : real;
 }
 
-function recordOf(places: Places, root: string): string {
-  return join(mirrorOf(places), root, RECORD);
-}
-
-function mirrorOf(places: Places): string {
-  return join(places.state, 'projects');
+function approvalOf(places: Places, root: string) {
+  return recordOf<Registration>({ places }, 'approval', { root });
 }

@@ -2,12 +2,15 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readonlyGlobs } from '../project/readonly.ts';
 import type { Workspace } from '../project/workspace.ts';
+import { pathOf } from '../state/locate.ts';
+import { RECORDS } from '../state/records.ts';
+import { recordOf } from '../state/store.ts';
 import { Problem } from '../system/errors.ts';
-import { readText } from '../system/files.ts';
-import { readRecord, replaceFile, writeRecord } from '../system/private-files.ts';
+import { isFile, readText } from '../system/files.ts';
+import { replaceFile } from '../system/private-files.ts';
 import { MEGABYTE } from '../text/units.ts';
 import { hashOf } from './hash.ts';
-import { isSealed, sealFile, sealFolder } from './location.ts';
+import { isSealed } from './location.ts';
 import { MANIFEST, parseManifest, type Hashes } from './manifest.ts';
 
 const MANIFEST_LIMIT = 256 * MEGABYTE;
@@ -20,12 +23,12 @@ export interface Seal {
   backup?: string;
 }
 
-export function keptManifest(workspace: Workspace, { manifestHash }: Seal): string {
-  return join(sealFolder(workspace), `${manifestHash.slice(0, 16)}.sha256`);
+export function keptManifest({ places, project }: Workspace, { manifestHash }: Seal): string {
+  return pathOf(places, 'sealCopy', { root: project.root, name: manifestHash.slice(0, 16) });
 }
 
 export function storedSeal(workspace: Workspace): Seal | undefined {
-  return readRecord<Seal>(sealFile(workspace));
+  return recordOf<Seal>(workspace, 'seal').read();
 }
 
 /** In a clone, the committed manifest becomes the seal when it is first seen. */
@@ -40,24 +43,32 @@ export function storeSeal(workspace: Workspace, backup?: string): Seal {
   const content = readFileSync(path);
   const seal = { manifestHash: hashOf(content), globs: readonlyGlobs(workspace).inside, files, backup };
   const before = storedSeal(workspace);
-  replaceFile(keptManifest(workspace, seal), content, { flush: true });
-  writeRecord(sealFile(workspace), seal, { flush: true });
+  replaceFile(keptManifest(workspace, seal), content, RECORDS.sealCopy);
+  recordOf(workspace, 'seal').write(seal);
   if (before && before.manifestHash !== seal.manifestHash) rmSync(keptManifest(workspace, before), { force: true });
   return seal;
 }
 
 export function sealedHashes(workspace: Workspace, seal: Seal): Hashes {
-  const text = readText(keptManifest(workspace, seal), MANIFEST_LIMIT);
-  if (text === undefined) throw new Problem(`belay's copy of ${MANIFEST} is gone. Seal again with: belay seal`);
-  return parseManifest(text);
+  if (!mendKeptManifest(workspace, seal))
+    throw new Problem(`belay's copy of ${MANIFEST} is gone or damaged. Seal again with: belay seal`);
+  return parseManifest(readText(keptManifest(workspace, seal), MANIFEST_LIMIT) ?? '');
+}
+
+/** Rebuilds a lost or damaged copy from the project's manifest. False when that one is not as sealed either. */
+export function mendKeptManifest(workspace: Workspace, seal: Seal): boolean {
+  const [kept, own] = [keptManifest(workspace, seal), join(workspace.project.dir, MANIFEST)];
+  const whole = [kept, own].find((path) => isFile(path) && hashOf(readFileSync(path)) === seal.manifestHash);
+  if (whole === own) replaceFile(kept, readFileSync(own), RECORDS.sealCopy);
+  return whole !== undefined;
 }
 
 /** When the files that a later seal found different had been changed. */
 export function readRevisions(workspace: Workspace): Map<string, number> {
-  return new Map(readRecord<{ files: [string, number][] }>(join(sealFolder(workspace), 'revisions.json'))?.files);
+  return new Map(recordOf<{ files: [string, number][] }>(workspace, 'sealRevisions').read()?.files);
 }
 
 export function addRevisions(workspace: Workspace, revisions: [string, number][]): void {
   const files = [...new Map([...readRevisions(workspace), ...revisions])];
-  writeRecord(join(sealFolder(workspace), 'revisions.json'), { files });
+  recordOf(workspace, 'sealRevisions').write({ files });
 }

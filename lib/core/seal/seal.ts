@@ -3,15 +3,16 @@ import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { readonlyGlobs } from '../project/readonly.ts';
 import type { Workspace } from '../project/workspace.ts';
+import { removeRecords } from '../state/remove.ts';
 import { Problem, unless } from '../system/errors.ts';
 import { isFile, statOf } from '../system/files.ts';
 import { backUp, checkBackupFolder } from './backup.ts';
 import { listCovered } from './covered.ts';
 import { hashFile } from './hash.ts';
-import { isSealed, sealFolder } from './location.ts';
+import { isSealed } from './location.ts';
 import { formatManifest, MANIFEST, type Hashes } from './manifest.ts';
 import { progressMeter, type ShowProgress } from './progress.ts';
-import { addRevisions, keptManifest, sealedHashes, storedSeal, storeSeal } from './record.ts';
+import { addRevisions, mendKeptManifest, sealedHashes, storedSeal, storeSeal } from './record.ts';
 import { stampOf, watchFolders, writeSightings, type Sightings } from './sightings.ts';
 
 const ANYONE_WRITES = 0o222;
@@ -55,7 +56,7 @@ export async function sealData(workspace: Workspace, backup?: string, progress?:
   }
 
   const before = storedSeal(workspace);
-  const earlier = before && isFile(keptManifest(workspace, before)) ? sealedHashes(workspace, before) : hashes;
+  const earlier = before && mendKeptManifest(workspace, before) ? sealedHashes(workspace, before) : hashes;
   const accepted = [...new Set([...earlier.keys(), ...files])].filter((path) => earlier.get(path) !== hashes.get(path));
   const manifest = join(dir, MANIFEST);
   mkdirSync(dirname(manifest), { recursive: true });
@@ -79,7 +80,9 @@ export async function unsealData(workspace: Workspace): Promise<number | undefin
   const { files } = await listCovered(workspace, storedSeal(workspace)?.globs ?? readonlyGlobs(workspace).inside);
   for (const path of files) changeMode(join(dir, path), (mode) => mode | OWNER_WRITES);
   rmSync(join(dir, MANIFEST), { force: true });
-  rmSync(sealFolder(workspace), { recursive: true, force: true });
+  await removeRecords(workspace.places, ['seal', 'sealCopy', 'sealRevisions', 'sightings'], {
+    root: workspace.project.root,
+  });
   return files.length;
 }
 

@@ -1,10 +1,8 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import type { Workspace } from '../project/workspace.ts';
+import { recordOf } from '../state/store.ts';
 import { statOf } from '../system/files.ts';
-import { readRecord, writeRecord } from '../system/private-files.ts';
-import { shortHash } from '../text/hash.ts';
-import { sealFolder } from './location.ts';
 import { MANIFEST } from './manifest.ts';
 import type { Seal } from './record.ts';
 
@@ -51,14 +49,10 @@ function stampIn({ project }: Workspace, path: string): string {
 }
 
 function readEntries<T>(workspace: Workspace, seal: Seal, name: string): [string, T][] | undefined {
-  const record = readRecord<{ seal: string; entries: [string, T][] }>(fileOf(workspace, name));
+  const record = recordOf<{ seal: string; entries: [string, T][] }>(workspace, 'sightings', { name }).read();
   return record?.seal === seal.manifestHash ? record.entries : undefined;
 }
 
 function writeEntries(workspace: Workspace, seal: Seal, name: string, entries: [string, unknown][]): void {
-  writeRecord(fileOf(workspace, name), { seal: seal.manifestHash, entries });
-}
-
-function fileOf(workspace: Workspace, name: string): string {
-  return join(sealFolder(workspace), `${name}-${shortHash(workspace.project.dir)}.json`);
+  recordOf(workspace, 'sightings', { name }).write({ seal: seal.manifestHash, entries });
 }

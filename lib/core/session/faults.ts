@@ -1,10 +1,8 @@
-import { join } from 'node:path';
 import type { Outcome } from '../hook/outcome.ts';
 import { readJournal } from '../journal/journal.ts';
 import type { Workspace } from '../project/workspace.ts';
-import { readRecord, writeRecord } from '../system/private-files.ts';
+import { recordOf } from '../state/store.ts';
 import type { Places } from '../system/system.ts';
-import { shortHash } from '../text/hash.ts';
 import { count, DAY, dayOf, timeOf } from '../text/units.ts';
 
 /** One line on the faults since a time, in one project or in all. */
@@ -26,9 +24,9 @@ export function describeFaults(
 
 /** Tells the person of faults since the last session started, which print mode or a closing window may have hidden. */
 export function recentFaults({ places, project, now }: Workspace): Outcome {
-  const file = join(places.state, 'faults-told', `${shortHash(project.root)}.json`);
-  const faults = describeFaults(places, readRecord<{ until: number }>(file)?.until ?? now() - 30 * DAY, project.root);
+  const told = recordOf<{ until: number }>({ places, project }, 'faultsTold');
+  const faults = describeFaults(places, told.read()?.until ?? now() - 30 * DAY, project.root);
   if (!faults) return {};
-  writeRecord(file, { until: faults.last + 1 });
+  told.write({ until: faults.last + 1 });
   return { person: `belay: since the last start, ${faults.text}` };
 }

@@ -1,10 +1,11 @@
 import type { HookContext } from '../hook/context.ts';
 import { clientProcess } from '../host/client.ts';
+import { folderOf } from '../state/locate.ts';
 import { listFolder } from '../system/files.ts';
 import { isAlive, type ProcessId } from '../system/process-id.ts';
 import type { Places } from '../system/system.ts';
 import { HOUR } from '../text/units.ts';
-import { Session, sessionsFolder } from './session.ts';
+import { Session } from './session.ts';
 
 export interface Life {
   project: string;
@@ -22,21 +23,21 @@ export interface Life {
 const BENEFIT_OF_DOUBT = HOUR;
 
 export function beginLife({ session, project, env, now }: HookContext, transcript?: string): void {
-  session.write('life', {
+  session.record<Life>('life').write({
     project: project.root,
     client: clientProcess(env),
     started: now(),
     transcript,
-  } satisfies Life);
+  });
 }
 
 export function lifeOf(session: Session): Life | undefined {
-  return session.read<Life>('life');
+  return session.record<Life>('life').read();
 }
 
 export function updateLife(hook: HookContext, change: Partial<Life>): void {
   if (!lifeOf(hook.session)) beginLife(hook);
-  hook.session.write('life', { ...lifeOf(hook.session), ...change });
+  hook.session.record('life').write({ ...lifeOf(hook.session), ...change });
 }
 
 export function isRunning(life: Pick<Life, 'client' | 'started' | 'ended'> | undefined, now: number): boolean {
@@ -45,5 +46,5 @@ export function isRunning(life: Pick<Life, 'client' | 'started' | 'ended'> | und
 }
 
 export function allSessions(places: Places): Session[] {
-  return listFolder(sessionsFolder(places)).map((id) => new Session(places, id));
+  return listFolder(folderOf(places, 'session')).map((id) => new Session(places, id));
 }

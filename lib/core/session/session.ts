@@ -1,6 +1,8 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { appendRecord, claimFile, readRecord, readRecords, writeRecord } from '../system/private-files.ts';
+import { pathOf } from '../state/locate.ts';
+import type { KindName } from '../state/records.ts';
+import { recordOf, StoredRecord } from '../state/store.ts';
+import { claimFile } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { shortHash } from '../text/hash.ts';
 
@@ -8,10 +10,12 @@ import { shortHash } from '../text/hash.ts';
 export class Session {
   readonly id: string;
   readonly folder: string;
+  readonly #places: Places;
 
   constructor(places: Places, id: string) {
     this.id = id;
-    this.folder = join(sessionsFolder(places), id);
+    this.folder = pathOf(places, 'session', { session: id });
+    this.#places = places;
   }
 
   /** True for only the first caller with this subject. */
@@ -19,34 +23,14 @@ export class Session {
     return claimFile(join(this.folder, 'once', shortHash(subject)));
   }
 
-  read<T>(name: string): T | undefined {
-    return readRecord<T>(this.#file(name));
+  record<T extends object>(kind: KindName): StoredRecord<T> {
+    return recordOf({ places: this.#places }, kind, { session: this.id });
   }
 
-  write(name: string, record: object): void {
-    writeRecord(this.#file(name), record);
+  /** Something that one hook leaves for the next, and that the session can do without. */
+  memo<T extends object>(name: string): StoredRecord<T> {
+    return recordOf({ places: this.#places }, 'memo', { session: this.id, name });
   }
-
-  /** Safe from hooks that run at the same time, unlike `read` and `write`. */
-  append(name: string, record: object): void {
-    appendRecord(this.#file(name), record);
-  }
-
-  readAll<T>(name: string): T[] {
-    return readRecords<T>(this.#file(name));
-  }
-
-  remove(name: string): void {
-    rmSync(this.#file(name), { force: true });
-  }
-
-  #file(name: string): string {
-    return join(this.folder, `${name}.json`);
-  }
-}
-
-export function sessionsFolder(places: Places): string {
-  return join(places.state, 'sessions');
 }
 
 /** How a session is named to people. The start of a UUID is as good as unique; any other id stays whole. */
@@ -59,5 +43,5 @@ export function shortId(id: string): string {
  * where no other user can plant a link, and is the one place there that the agent may write to.
  */
 export function scratchFolder(places: Places, session: string): string {
-  return join(places.state, 'scratch', session);
+  return pathOf(places, 'scratch', { session });
 }

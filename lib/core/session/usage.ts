@@ -16,7 +16,7 @@ interface Ledger {
 /** Reads what is new in the session's transcripts, and notes its totals if there was anything. */
 export async function recordUsage(session: Session, transcript: string | undefined): Promise<Outcome> {
   if (!transcript) return {};
-  const ledger = session.read<Ledger>('usage') ?? { bytesRead: {}, messages: {} };
+  const ledger = session.memo<Ledger>('usage').read() ?? { bytesRead: {}, messages: {} };
   let changed = false;
   // The session's own comes last, since its cost covers the subagents.
   for (const path of [...subagentTranscripts(transcript), transcript]) {
@@ -29,7 +29,7 @@ export async function recordUsage(session: Session, transcript: string | undefin
     });
   }
   if (!changed) return {};
-  session.write('usage', ledger);
+  session.memo('usage').write(ledger);
 
   const counts = Object.values(ledger.messages);
   const sum = (column: 0 | 1 | 2 | 3) => counts.reduce((total, row) => total + row[column], 0);

@@ -1,6 +1,8 @@
 /** An expected failure, worded for people: what happened, where, and what to do. */
 export class Problem extends Error {}
 
+export const CANNOT_WRITE = ['ENOSPC', 'EDQUOT', 'EACCES', 'EPERM', 'EROFS'];
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

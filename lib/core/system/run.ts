@@ -1,5 +1,6 @@
 import { execa } from 'execa';
 import { noteChild } from './children.ts';
+import { debugChild } from './debug.ts';
 import { Problem } from './errors.ts';
 import { signalGroup } from './process-id.ts';
 import type { Env, System } from './system.ts';
@@ -30,6 +31,7 @@ export async function run(system: System, file: string, args: string[], options:
   system.signal.throwIfAborted();
   // execa's types know only descriptors 1 to 9, though it passes any on.
   const output = (options.log ?? 'pipe') as 'pipe';
+  const finished = debugChild(file, args);
   const child = execa(file, args, {
     cwd: options.cwd,
     env: options.env ?? system.env,
@@ -70,6 +72,7 @@ export async function run(system: System, file: string, args: string[], options:
   system.signal.removeEventListener('abort', end);
   await ending;
   forget();
+  finished(exitCode);
   system.signal.throwIfAborted();
   return { exitCode, timedOut, stdout: toBuffer(stdout), stderr: toBuffer(stderr).toString() };
 }

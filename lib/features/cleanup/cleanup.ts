@@ -5,9 +5,9 @@ import { lifeOf } from '../../core/session/life.ts';
 import { scratchFolder } from '../../core/session/session.ts';
 import { Problem } from '../../core/system/errors.ts';
 import { makePrivateFolder } from '../../core/system/private-files.ts';
+import { removeTree } from '../../core/system/remove-tree.ts';
 import { runInShell } from '../../core/system/shell-command.ts';
 import { SECOND } from '../../core/text/units.ts';
-import { removeTree } from './remove.ts';
 
 export { sweep } from './sweep.ts';
 

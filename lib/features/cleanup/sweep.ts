@@ -2,15 +2,17 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { HookContext } from '../../core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
 import { KILLED, SWEEP_EVENT } from '../../core/journal/entry.ts';
-import { KEEP_DAYS, pruneJournal, writeEntry } from '../../core/journal/journal.ts';
+import { pruneJournal, writeEntry } from '../../core/journal/journal.ts';
 import { allSessions, isRunning, lifeOf, type Life } from '../../core/session/life.ts';
 import { scratchFolder, type Session } from '../../core/session/session.ts';
 import { recordUsage } from '../../core/session/usage.ts';
+import { RECORDS } from '../../core/state/records.ts';
+import { removeExpired } from '../../core/state/remove.ts';
 import { lstatOf } from '../../core/system/files.ts';
+import { removeTree } from '../../core/system/remove-tree.ts';
 import { DAY } from '../../core/text/units.ts';
-import { removeTree } from './remove.ts';
 
-/** Clears up after sessions that crashed, and drops old session records and journal days. */
+/** Clears up after sessions that crashed, and drops old records. */
 export async function sweep(hook: HookContext): Promise<Outcome> {
   pruneJournal(hook.places, hook.now());
   const outcomes: Outcome[] = [];
@@ -18,7 +20,7 @@ export async function sweep(hook: HookContext): Promise<Outcome> {
     outcomes.push(await attempt('sweep', () => sweepAfter(session, hook)));
     await yieldToOthers();
   }
-  return combine(...outcomes);
+  return combine(...outcomes, await attempt('sweep', () => removeExpired(hook.places, hook.now())));
 }
 
 async function sweepAfter(session: Session, hook: HookContext): Promise<void> {
@@ -32,8 +34,7 @@ async function sweepAfter(session: Session, hook: HookContext): Promise<void> {
 
   const scratch = scratchFolder(hook.places, session.id);
   if (lstatOf(scratch)) await removeTree(scratch);
-  if (idle > KEEP_DAYS * DAY) await removeTree(session.folder);
-  else if (life && !life.ended) await recordDeath(session, life, hook);
+  if (life && !life.ended && idle <= RECORDS.session.lasts * DAY) await recordDeath(session, life, hook);
 }
 
 async function recordDeath(session: Session, life: Life, { places, now }: HookContext): Promise<void> {

@@ -42,7 +42,7 @@ async function projectDigest(workspace: Workspace, root: string): Promise<string
   const { places, project, config, now } = workspace;
   const isHere = root === project.root;
   const repo = repoAt(isHere ? project.dir : root);
-  const { context, commit } = isHere ? config : configOf(places, root);
+  const { context } = isHere ? config : configOf(places, root);
   if (!repo || context.group !== config.context.group) return [];
 
   const commits = await ownCommits(workspace, repo);
@@ -54,6 +54,6 @@ async function projectDigest(workspace: Workspace, root: string): Promise<string
   const shown = commits.filter(({ at }) => at >= start);
   return [
     `${basename(root)}${isHere ? ' (this project)' : ''}, ${period}:`,
-    ...digest(shown, commit.prefix, isHere ? MOST_LINES.here : MOST_LINES.elsewhere),
+    ...digest(shown, isHere ? MOST_LINES.here : MOST_LINES.elsewhere),
   ];
 }

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
+import { parseAutoCommit } from '../../core/git/auto-commit.ts';
 import { Git, gitFailure } from '../../core/git/git.ts';
+import { readLog } from '../../core/git/history.ts';
 import type { Repo } from '../../core/git/locate.ts';
-import { BEFORE_TRAILER, SESSION_TRAILER, trailerOf, VERIFIED_TRAILER } from '../../core/git/trailers.ts';
 import { versionOf } from '../../core/system/files.ts';
 import type { System } from '../../core/system/system.ts';
 import { oneLine } from '../../core/text/shape.ts';
 import { dateOf, SECOND, startOfDay } from '../../core/text/units.ts';
-import { cached, readHistory, versionOfBranches } from './git-log.ts';
+import { cached, versionOfBranches } from './cache.ts';
 import { GIT_DEADLINE } from './standing.ts';
 
 export interface Commit {
@@ -22,12 +23,19 @@ export interface Commit {
 }
 
 const MOST_COMMITS = 1000;
-const FORMAT = ['%h', '%at', '%an', '%ae', '%s', '%(trailers:only)'].join('%x1f');
+const FORMAT = {
+  hash: '%h',
+  seconds: '%at',
+  author: '%an',
+  address: '%ae',
+  subject: '%s',
+  trailers: '%(trailers:only)',
+};
 
 /** The user's commits on all local branches, newest first, from the eve of the last day on which there were any. */
 export function ownCommits(system: System, repo: Repo): Promise<Commit[]> {
   const inputs = [versionOfBranches(repo), versionOfIdentity(system, repo)];
-  return cached(system, `commits ${repo.commonDir}`, inputs, async () => {
+  return cached(system, repo, 'commits', inputs, async () => {
     const commits = await logOwnCommits(system, repo);
     const start = startOfDay(Math.min(commits[0]?.at ?? 0, system.now()), 1);
     return commits.filter(({ at }) => at >= start);
@@ -35,22 +43,17 @@ export function ownCommits(system: System, repo: Repo): Promise<Commit[]> {
 }
 
 async function logOwnCommits(system: System, repo: Repo): Promise<Commit[]> {
-  const identity = await cached(system, `author ${repo.commonDir}`, versionOfIdentity(system, repo), async () => {
+  const identity = await cached(system, repo, 'author', versionOfIdentity(system, repo), async () => {
     const result = await new Git(system, repo).attempt(['var', 'GIT_AUTHOR_IDENT'], { timeoutMs: GIT_DEADLINE });
     if (result.timedOut) throw gitFailure(['var'], result);
     return result.stdout.toString();
   });
   const [, name, email] = /^(.*) <(.*)>/.exec(identity) ?? [];
   if (email === undefined) return [];
-  const log = await readHistory(system, repo, [
-    'log',
+  const selection = [
     '--branches',
     '--no-merges',
-    '--no-show-signature',
     '--no-mailmap',
-    '--encoding=UTF-8',
-    '-z',
-    `--format=${FORMAT}`,
     `--max-count=${MOST_COMMITS}`,
     // Without a bound, git would walk the whole history of a project that the user has only cloned.
     `--since=${dateOf(startOfDay(system.now(), 366))}`,
@@ -60,19 +63,20 @@ async function logOwnCommits(system: System, repo: Repo): Promise<Commit[]> {
     `--author=${name} <`,
     `--author=<${email}>`,
     '--',
-  ]);
-  return log
-    .split('\0')
-    .map((record) => record.split('\x1F'))
-    .filter(([, , author, address]) => author === name || address?.toLowerCase() === email.toLowerCase())
-    .map(([hash = '', seconds, , , subject = '', trailers = '']) => ({
-      hash,
-      at: Number(seconds) * SECOND,
-      subject: oneLine(subject, 120),
-      session: trailerOf(trailers, SESSION_TRAILER),
-      verified: trailerOf(trailers, VERIFIED_TRAILER),
-      before: trailerOf(trailers, BEFORE_TRAILER) !== undefined,
-    }))
+  ];
+  return (await readLog(system, repo, FORMAT, selection, GIT_DEADLINE))
+    .filter(({ author, address }) => author === name || address.toLowerCase() === email.toLowerCase())
+    .map(({ hash, seconds, subject, trailers }) => {
+      const { session, verified, before } = parseAutoCommit(`\n${trailers}`);
+      return {
+        hash,
+        at: Number(seconds) * SECOND,
+        subject: oneLine(subject, 120),
+        session,
+        verified,
+        before: before !== undefined,
+      };
+    })
     .sort((a, b) => b.at - a.at);
 }
 

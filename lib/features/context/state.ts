@@ -1,12 +1,13 @@
 import { relative } from 'node:path';
+import { readHistory } from '../../core/git/history.ts';
 import { findUserFile, foldersToSearch, readUserFile, shownPath } from '../../core/project/user-files.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { realPath, statOf } from '../../core/system/files.ts';
 import { isInside } from '../../core/system/paths.ts';
 import { count, DAY, durationOf, SECOND } from '../../core/text/units.ts';
-import { cached, readHistory } from './git-log.ts';
+import { cached } from './cache.ts';
 import type { Section } from './sections.ts';
-import type { Standing } from './standing.ts';
+import { GIT_DEADLINE, type Standing } from './standing.ts';
 
 interface Age {
   changed: number;
@@ -45,12 +46,13 @@ async function ageOf(workspace: Workspace, path: string, modified: number, stand
   const { repo, commit, uncommitted } = standing;
   const name = relative(repo.root, path);
   const mayBeCommitted = isInside(path, repo.root) && !uncommitted.includes(name);
-  return cached(workspace, `age ${repo.root}`, [path, modified, commit, mayBeCommitted], async () => {
-    const lastChange = ['rev-list', '--timestamp', '--max-count=1', commit, '--', `:(literal)${name}`];
-    const [seconds, hash] = (mayBeCommitted ? await readHistory(workspace, repo, lastChange) : '').trim().split(' ');
+  const revList = (...args: string[]) =>
+    readHistory(workspace, repo, 'rev-list', (git) => git.raw('rev-list', ...args), GIT_DEADLINE);
+  return cached(workspace, repo, `age in ${repo.root}`, [path, modified, commit, mayBeCommitted], async () => {
+    const lastChange = ['--timestamp', '--max-count=1', commit, '--', `:(literal)${name}`];
+    const [seconds, hash] = (mayBeCommitted ? await revList(...lastChange) : '').trim().split(' ');
     const since = hash ? `^${hash}` : `--max-age=${Math.ceil(modified / SECOND)}`;
-    const commits =
-      hash === commit ? 0 : await readHistory(workspace, repo, ['rev-list', '--count', since, commit, '--']);
+    const commits = hash === commit ? 0 : await revList('--count', since, commit, '--');
     return { changed: hash ? Math.min(modified, Number(seconds) * SECOND) : modified, commitsSince: Number(commits) };
   });
 }

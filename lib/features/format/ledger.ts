@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Session } from '../../core/session/session.ts';
 import { listFolder, versionOf } from '../../core/system/files.ts';
 import { shortHash } from '../../core/text/hash.ts';
@@ -22,31 +22,31 @@ export interface Due {
 }
 
 export function seenOf(session: Session, path: string): Seen | undefined {
-  return session.read<Seen>(`format/seen/${shortHash(path)}`);
+  return session.memo<Seen>(`format/seen/${shortHash(path)}`).read();
 }
 
 export function dueOf(session: Session, path: string): Due | undefined {
-  return session.read<Due>(dueName(path));
+  return session.memo<Due>(dueName(path)).read();
 }
 
 export function allDue(session: Session): Due[] {
   return listFolder(join(session.folder, 'format', 'due'))
     .filter((name) => name.endsWith('.json'))
-    .flatMap((name) => session.read<Due>(`format/due/${name.replace(/\.json$/, '')}`) ?? []);
+    .flatMap((name) => session.memo<Due>(`format/due/${basename(name, '.json')}`).read() ?? []);
 }
 
 export function markDue(session: Session, path: string, original: Original): void {
   const kept = original && original.length > SOURCE_LIMIT ? undefined : original;
-  session.write(dueName(path), { path, version: versionOf(path), original: kept } satisfies Due);
+  session.memo(dueName(path)).write({ path, version: versionOf(path), original: kept } satisfies Due);
 }
 
 /** Notes how a file was found. At a handover nothing stays due, but a file with findings is not taken as seen. */
 export async function noteChecked(session: Session, file: SourceFile, findings: Judged[], handingOver: boolean) {
   const isOpen = findings.some(({ inherited, putOff }) => !inherited || (putOff && !handingOver));
   const seen: Seen = { version: isOpen ? 'open' : file.version, findings: findings.map(({ id }) => id) };
-  session.write(`format/seen/${shortHash(file.path)}`, seen);
+  session.memo(`format/seen/${shortHash(file.path)}`).write(seen);
   if (isOpen && !handingOver) markDue(session, file.path, await file.original());
-  else session.remove(dueName(file.path));
+  else session.memo(dueName(file.path)).remove();
 }
 
 function dueName(path: string): string {

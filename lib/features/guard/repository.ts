@@ -1,11 +1,12 @@
 // Questions for git. Most verdicts need none of them, so git is started only here, and without execa.
 import { dirname, join } from 'node:path';
+import { isAutoCommit } from '../../core/git/auto-commit.ts';
 import { gitEnv } from '../../core/git/environment.ts';
 import { repoAround } from '../../core/git/locate.ts';
 import { operationInProgress } from '../../core/git/operation.ts';
-import { isAutoCommit } from '../../core/git/trailers.ts';
 import { splitPattern } from '../../core/shell/paths.ts';
 import { UNKNOWN } from '../../core/shell/types.ts';
+import { debugChild } from '../../core/system/debug.ts';
 import { Problem } from '../../core/system/errors.ts';
 import { readStored } from '../../core/system/files.ts';
 import type { Env } from '../../core/system/system.ts';
@@ -81,12 +82,14 @@ function rootAbove(facts: Facts, path: string): string | null {
 function git(cwd: string, env: Env, ...args: string[]): string {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const limits = { timeout: DEADLINE, killSignal: 'SIGKILL', maxBuffer: 16 * MEGABYTE } as const;
+  const finished = debugChild('git', args);
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     cwd,
     env: gitEnv(env),
     encoding: 'utf8',
     ...limits,
   });
+  finished(status);
   if (status === 0 || status === 1) return stdout.trim();
   throw new Problem(`git ${args[0]} failed in ${cwd}: ${oneLine(error?.message ?? stderr)}`);
 }

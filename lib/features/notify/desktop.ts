@@ -34,7 +34,7 @@ const NOTIFIERS: Notifier[] = [
 export function alertPerson(hook: HookContext, message: string): Outcome {
   const { env, session } = hook;
   const notifier = NOTIFIERS.find(({ program, reachesPerson }) => reachesPerson(env) && findOnPath(program, env));
-  if (!notifier || session.read('desktop-failed')) return { terminal: `\x1B]9;belay: ${message}\x07` };
+  if (!notifier || session.memo('desktop-failed').read()) return { terminal: `\x1B]9;belay: ${message}\x07` };
   hook.later('desktop alert', () => show(hook, notifier, message));
   return {};
 }
@@ -42,7 +42,7 @@ export function alertPerson(hook: HookContext, message: string): Outcome {
 async function show(hook: HookContext, { program, args }: Notifier, message: string): Promise<Outcome> {
   const { exitCode, timedOut, stderr } = await run(hook, program, args(message), { cwd: '/', timeoutMs: DEADLINE });
   if (exitCode === 0) return {};
-  hook.session.write('desktop-failed', {});
+  hook.session.memo('desktop-failed').write({});
   const detail = `${program} ${timedOut ? 'timed out' : 'failed'}, so alerts now go to the terminal. ${stderr}`;
   return { notes: [{ kind: 'skipped', step: 'desktop alert', detail }] };
 }

@@ -33,9 +33,9 @@ export function notify(hook: HookContext, { kind, detail }: Alert): Outcome {
 }
 
 function isRepeat({ session, now }: HookContext, message: string): boolean {
-  const { sent = [] } = session.read<{ sent: { message: string; at: number }[] }>('alerts') ?? {};
+  const { sent = [] } = session.memo<{ sent: { message: string; at: number }[] }>('alerts').read() ?? {};
   const recent = sent.filter(({ at }) => Math.abs(now() - at) < MERGE_WITHIN);
   if (recent.some((alert) => alert.message === message)) return true;
-  session.write('alerts', { sent: [...recent, { message, at: now() }] });
+  session.memo('alerts').write({ sent: [...recent, { message, at: now() }] });
   return false;
 }

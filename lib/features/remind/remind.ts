@@ -38,12 +38,12 @@ export function remind({ prompt, cwd, byMachine }: Events['UserPromptSubmit'], h
 
 /** After compaction the agent no longer knows what it was reminded of. */
 export function forgetReminders(session: Session): void {
-  session.remove('reminded');
+  session.memo('reminded').remove();
 }
 
 /** A note that does not fit is not marked as given, so the next prompt that matches gets it. */
 function give(notes: string[], { session, now }: HookContext): Outcome {
-  const earlier = Object.entries(session.read<Reminded>('reminded')?.at ?? {});
+  const earlier = Object.entries(session.memo<Reminded>('reminded').read()?.at ?? {});
   const at = Object.fromEntries(earlier.filter(([, time]) => now() - time < REPEAT_AFTER));
   const due = [...new Set(notes)].filter((note) => !(shortHash(note) in at));
   if (due.length === 0) return {};
@@ -51,7 +51,7 @@ function give(notes: string[], { session, now }: HookContext): Outcome {
   let used = 0;
   const given = due.filter((note, index) => (used += note.length) <= ROOM || index === 0);
   for (const note of given) at[shortHash(note)] = now();
-  session.write('reminded', { at } satisfies Reminded);
+  session.memo('reminded').write({ at } satisfies Reminded);
   const left = due.length - given.length;
   const rest = left > 0 ? [`belay left out ${count(left, 'more note')} for lack of room.`] : [];
   return {

@@ -10,8 +10,12 @@ export function logLines({ at, session, project, event, outcome, ms, notes }: En
   const heading = [`${dateOf(at)} ${timeOf(at)}`, shortId(session), basename(project), event, outcome];
   return [
     [...heading, ...(ms > 0 ? [latencyOf(ms)] : [])].map((field) => oneLine(field) || '-').join('  '),
-    ...notes.map((note) => `  ${note.kind} ${oneLine(describeNote(note), 600)}`),
+    ...notes.flatMap((note) => [`  ${note.kind} ${oneLine(describeNote(note), 600)}`, ...framesOf(note)]),
   ];
+}
+
+function framesOf(note: Note): string[] {
+  return note.kind === 'fault' && note.stack ? note.stack.split(' ').map((frame) => `    at ${frame}`) : [];
 }
 
 function describeNote(note: Note): string {

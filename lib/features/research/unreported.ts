@@ -7,9 +7,9 @@ export const MOST_NAMED = 8;
 /** The findings on a subject that this session has not heard of. One that was put right and comes back is new again. */
 export function unheard<T>(session: Session, subject: string, findings: T[], keyOf: (finding: T) => string): T[] {
   const name = `heard-${shortHash(subject)}`;
-  const heard = new Set(session.read<{ keys: string[] }>(name)?.keys);
+  const heard = new Set(session.memo<{ keys: string[] }>(name).read()?.keys);
   const news = findings.filter((finding) => !heard.has(keyOf(finding)));
-  if (news.length > 0 || heard.size !== findings.length) session.write(name, { keys: findings.map(keyOf) });
+  if (news.length > 0 || heard.size !== findings.length) session.memo(name).write({ keys: findings.map(keyOf) });
   return news;
 }
 

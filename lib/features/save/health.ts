@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import type { Workspace } from '../../core/project/workspace.ts';
-import { readRecord, writeRecord } from '../../core/system/private-files.ts';
-import { shortHash } from '../../core/text/hash.ts';
-import { savesFolder, savesRecords } from './turn/turns.ts';
+import { readEach, recordOf } from '../../core/state/store.ts';
+import type { Places } from '../../core/system/system.ts';
 
 /** How saving has been going in one worktree. */
 export interface Health {
@@ -16,14 +14,14 @@ export interface Health {
 const FAILURES_TO_ALARM = 3;
 
 export function readHealth(workspace: Workspace): Health {
-  return readRecord<Health>(healthFile(workspace)) ?? {};
+  return recordOf<Health>(workspace, 'health').read() ?? {};
 }
 
 export function updateHealth(workspace: Workspace, change: (health: Health) => Health): void {
   const before = readHealth(workspace);
   const after = { ...before, ...change(before) };
   if (JSON.stringify(after) !== JSON.stringify(before))
-    writeRecord(healthFile(workspace), { ...after, dir: workspace.project.dir });
+    recordOf(workspace, 'health').write({ ...after, dir: workspace.project.dir });
 }
 
 export function oneMoreFailure({ failures }: Health, cause: string): Health {
@@ -37,10 +35,6 @@ export function alarmOf(workspace: Workspace): string | undefined {
 }
 
 /** The project's worktrees in which belay has saved. */
-export function worktreesSaved(workspace: Workspace): string[] {
-  return savesRecords<{ dir: string }>(workspace, 'health').map(({ dir }) => dir);
-}
-
-function healthFile(workspace: Workspace): string {
-  return join(savesFolder(workspace), `${shortHash(workspace.project.dir)}.health.json`);
+export function worktreesSaved(places: Places, root: string): string[] {
+  return readEach<{ dir: string }>(places, 'health', { root }).map(({ dir }) => dir);
 }

@@ -10,7 +10,7 @@ import { earlierTree } from './commit/plan.ts';
 import { reportSecrets, skipSaving, tell } from './messages.ts';
 import { isUntouched, save, usableTurn } from './save.ts';
 import { filesWritten } from './turn/activity.ts';
-import { readTurn } from './turn/turns.ts';
+import { readTurn, type Turn } from './turn/turns.ts';
 import { workSpansOf } from './turn/work-spans.ts';
 import { capture, type Capture } from './worktree/capture.ts';
 import { contentIn } from './worktree/content.ts';
@@ -20,6 +20,8 @@ import { whyUnsavable, Worktree } from './worktree/worktree.ts';
 export interface TurnWork extends Disposable {
   /** Call this after anything that may have changed files. */
   refresh: () => void;
+  /** When the turn began. */
+  since: () => number;
   changed: () => Promise<boolean>;
   sessionChanged: () => Promise<boolean>;
   /** The uncommitted files that only this session has changed, each with its text before that. */
@@ -36,18 +38,20 @@ export function openTurnWork(hook: HookContext): TurnWork {
 function inGit(hook: HookContext, worktree: Worktree): TurnWork {
   const { session } = hook;
   let captured: Promise<Capture> | undefined;
-  // The next prompt scans in the background. A failure to read the policy comes up again when it is needed.
-  const options = {
-    keepRefreshed: !readTurn(hook, session.id)?.open,
-    onChanges: () => void commitPolicy(worktree).catch(() => {}),
-  };
-  const current = () => (captured ??= capture(worktree, options));
-  const changed = async () => !isUntouched(await current(), readTurn(hook, session.id));
+  let known: { turn?: Turn } | undefined;
+  // Read within a step, so that a failure is that step's alone. Saving reads it again under the mutex.
+  const turn = () => (known ??= { turn: readTurn(hook, session.id) }).turn;
+  // Started early to overlap with the capture. If it fails, saving asks again and reports that.
+  const onChanges = () => void commitPolicy(worktree).catch(() => {});
+  const current = async () => (captured ??= capture(worktree, { keepRefreshed: !turn()?.open, onChanges }));
+  const changed = async () => !isUntouched(await current(), turn());
+
   return {
     refresh() {
       captured = undefined;
       forgetPolicy(worktree);
     },
+    since: () => turn()?.started ?? 0,
     changed,
     sessionChanged: async () => (await changed()) || workSpansOf(session).some(({ dir }) => dir === hook.project.dir),
     ownFiles: async () =>
@@ -72,6 +76,7 @@ function outsideGit(hook: HookContext): TurnWork {
   const changed = async () => filesWritten(hook.session).size > 0;
   return {
     refresh() {},
+    since: () => 0,
     changed,
     sessionChanged: changed,
     ownFiles: async () => [],

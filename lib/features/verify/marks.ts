@@ -1,8 +1,6 @@
 // Passes are remembered in belay's state, which the guard keeps the agent from writing to.
-import { join } from 'node:path';
 import type { Workspace } from '../../core/project/workspace.ts';
-import { readRecord, writeRecord } from '../../core/system/private-files.ts';
-import { shortHash } from '../../core/text/hash.ts';
+import { recordOf } from '../../core/state/store.ts';
 
 const MOST_KEPT = 50;
 
@@ -15,7 +13,7 @@ export function setMark(workspace: Workspace, content: string, passed: boolean):
   const mark = markFor(workspace, content);
   const others = marksOf(workspace).filter((other) => other !== mark);
   const marks = passed ? [mark, ...others].slice(0, MOST_KEPT) : others;
-  writeRecord(verifyFile(workspace, 'json'), { marks });
+  recordOf(workspace, 'passes').write({ marks });
 }
 
 /** The worktree counts too: another one has other ignored files, such as dependencies. */
@@ -23,10 +21,6 @@ export function markFor({ project, config }: Workspace, content: string): string
   return JSON.stringify([project.dir, content, config.verify.run]);
 }
 
-export function verifyFile({ places, project }: Workspace, extension: 'json' | 'log'): string {
-  return join(places.state, 'verify', `${shortHash(project.root)}.${extension}`);
-}
-
 function marksOf(workspace: Workspace): string[] {
-  return readRecord<{ marks: string[] }>(verifyFile(workspace, 'json'))?.marks ?? [];
+  return recordOf<{ marks: string[] }>(workspace, 'passes').read()?.marks ?? [];
 }

@@ -25,20 +25,20 @@ interface Lesson extends GateVerdict {
 const MOST_SIGNS = 2000;
 
 export function recall(session: Session, { afterBlock }: Events['Stop']): Memory {
-  const memory = session.read<Memory>('gate') ?? { blocks: 0 };
+  const memory = session.memo<Memory>('gate').read() ?? { blocks: 0 };
   return afterBlock || memory.awaitsSubagents ? memory : { ...memory, blocks: 0 };
 }
 
 /** False when there was nothing to forget. */
 export function forget(session: Session): boolean {
-  const hadMemory = session.read('gate') !== undefined;
-  if (hadMemory) session.remove('gate');
+  const hadMemory = session.memo('gate').read() !== undefined;
+  if (hadMemory) session.memo('gate').remove();
   return hadMemory;
 }
 
 export function remember(session: Session, memory: Memory, lesson: Lesson): void {
   if (lesson.action === 'pass') forget(session);
-  else session.write('gate', learn(memory, lesson));
+  else session.memo('gate').write(learn(memory, lesson));
 }
 
 function learn({ blocks, givenUpOn = [], lastGivenUp }: Memory, { action, pause, failures, checked }: Lesson): Memory {

@@ -84,7 +84,7 @@ test('a deleted project can be forgotten, and a mistyped name forgets no other',
   const box = sandbox();
   const [deleted, kept] = ['deleted', 'kept'].map((name) => box.project(name));
   rmSync(deleted.dir, { recursive: true });
-  expect(box.belay('forget', 'deleted').stdout).toBe('Opted out: ~/deleted\n');
+  expect(box.belay('forget', 'deleted').stdout).toContain('Opted out: ~/deleted\n');
   expect(kept.belay('forget', 'typo')).toMatchObject({ status: 1, stderr: expect.stringContaining('is not a folder') });
   expect(kept.belay('context').status).toBe(0);
 });

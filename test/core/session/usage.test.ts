@@ -9,7 +9,7 @@ function transcript(...lines) {
   const box = sandbox({ install: false });
   const path = box.path('one.jsonl');
   appendLines(path, ...lines);
-  const usage = async (file = path) => (await recordUsage({ session: new Session(box.places, 'one') }, file)).notes[0];
+  const usage = async (file = path) => (await recordUsage(new Session(box.places, 'one'), file)).notes?.[0];
   return { box, path, usage };
 }
 

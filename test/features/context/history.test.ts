@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { findOnPath } from '../../../lib/core/system/paths.ts';
 import { DAY } from '../../../lib/core/text/units.ts';
+import { setUp } from '../../support/repo.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 const historyOf = (project, env) =>
@@ -41,13 +42,17 @@ test('a project without recent commits shows its last day of work', () => {
   expect(historyOf(project)).toMatch(/^project \(this project\), last worked on .*:\n- .* Friday$/);
 });
 
-test("a session's auto-commits share one line that names each file once", () => {
+test("a session's auto-commits share one line that names each file once", async () => {
+  const { project, session } = setUp({ config: 'commit.prefix = "wip(bot): "\nverify.run = ["true"]' });
+  await session.turn({ 'a.ts': '1', 'README.md': '1' });
+  await session.turn({ 'a.ts': '2', 'README.md': '2', 'b.ts': '' });
+  expect(historyOf(project)).toContain('2 auto-commits: add a.ts, b.ts; update README.md (checks: passed)');
+});
+
+test("a subject with simple-git's own separator in it is read whole", () => {
   const project = sandbox().project('project', { files: null });
-  commit(project, 'chore: add a.ts, update b.ts\n\nBelay-Session: 1234abcd-ef');
-  commit(project, 'chore: update a.ts, delete c.ts\n\nBelay-Session: 1234abcd-ef\nBelay-Verified: failed');
-  expect(historyOf(project)).toMatch(
-    /:\n- .* session 1234abcd, 2 auto-commits: add a.ts, update b.ts, delete c.ts \(checks: failed\)$/,
-  );
+  commit(project, 'Però ò no');
+  expect(historyOf(project)).toMatch(/Però ò no$/);
 });
 
 test('what is remembered follows new commits, packed branches and deleted ones', () => {

@@ -1,7 +1,6 @@
 // Verdicts that hang on the files, the repository or the session's environment.
 import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { SESSION_TRAILER } from '../../../lib/core/git/trailers.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { githubToken } from '../../support/secrets.ts';
 import { edit, ENV_SECRET, ruleFor, typicalProject, verdictOf, write } from './support.ts';
@@ -123,7 +122,7 @@ test('a migration stays a draft until a person commits it, or with a remote, unt
   const names = ['app/migrations/0002_age.py', 'schema/steps/age.sql'];
   const rules = () => names.map((name) => ruleFor(project, write(project, name)));
   const files = (text) => Object.fromEntries([...names, 'app/migrations/__init__.py'].map((name) => [name, text]));
-  project.commit(`chore: save\n\n${SESSION_TRAILER}: a`, files('1'));
+  project.commit(`chore: save\n\nBelay-Session: a`, files('1'));
   expect(rules()).toEqual(['pass', 'pass']);
   project.commit('Add age', files('2'));
   expect(rules()).toEqual(['files/migration', 'files/migration']);

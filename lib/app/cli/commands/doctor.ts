@@ -2,7 +2,7 @@ import { messageOf } from '../../../core/system/errors.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { count, parseDuration } from '../../../core/text/units.ts';
 import { fail, type Finding } from '../../doctor/finding.ts';
-import { checkActivity, checkFaults, checkProjects } from '../../doctor/projects.ts';
+import { checkActivity, checkFaults, checkProjects, checkState } from '../../doctor/projects.ts';
 import { rehearse } from '../../doctor/rehearsal.ts';
 import { checkPersonalConfig, checkRegistration, checkTools } from '../../doctor/setup.ts';
 import { UsageError, workspaceHere, type Command } from '../command.ts';
@@ -37,6 +37,7 @@ export const doctor: Command<{ expectSession?: string; quiet?: boolean }> = {
     await check(() => checkPersonalConfig(cli));
     await check(() => checkProjects(cli, cli.cwd));
     await check(() => checkFaults(cli));
+    await check(() => checkState(cli));
     if (within) await check(() => checkActivity(workspaceHere(cli), within));
 
     const failed = failures() > 0;

@@ -1,3 +1,4 @@
+import { summaryOf } from '../../../core/git/auto-commit.ts';
 import { readable } from '../../../core/git/raw-path.ts';
 import { diffTrees } from '../../../core/git/trees.ts';
 import { findProject } from '../../../core/project/project.ts';
@@ -8,7 +9,6 @@ import { statOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { dayOf, timeOf } from '../../../core/text/units.ts';
-import { summaryOf } from '../../../features/save/message.ts';
 import { describeStored } from '../../../features/save/messages.ts';
 import { assertKept, findWork, netSpans, type SessionWork } from '../../../features/save/rewind/session-work.ts';
 import { undo as undoSpans } from '../../../features/save/rewind/undo.ts';

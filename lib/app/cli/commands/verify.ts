@@ -1,9 +1,9 @@
+import { pathOf } from '../../../core/state/locate.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { count } from '../../../core/text/units.ts';
 import { contentOf } from '../../../features/save/worktree/content.ts';
 import { whyUnsavable } from '../../../features/save/worktree/worktree.ts';
 import { runChecks } from '../../../features/verify/checks.ts';
-import { verifyFile } from '../../../features/verify/marks.ts';
 import { workspaceHere, type Command } from '../command.ts';
 
 export const verify: Command = {
@@ -21,7 +21,7 @@ export const verify: Command = {
     // Outside a repository the checks still run, though there is no content to mark.
     const content = async () => (whyUnsavable(workspace) ? '' : contentOf(workspace));
     const failure = await runChecks(workspace, {
-      log: verifyFile(workspace, 'log'),
+      log: pathOf(cli.places, 'verifyLog', workspace.project),
       before: await content(),
       content,
       onStart: (command) => cli.progress(`Running ${command}`),

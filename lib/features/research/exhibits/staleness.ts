@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { checkSeal } from '../../../core/seal/check.ts';
 import { currentSeal, readRevisions, sealedHashes } from '../../../core/seal/record.ts';
+import { recordOf } from '../../../core/state/store.ts';
 import { versionOf } from '../../../core/system/files.ts';
-import { readRecord, writeRecord } from '../../../core/system/private-files.ts';
 import { shortHash } from '../../../core/text/hash.ts';
 import { textOnDisk } from '../../../core/verdict/content.ts';
 import { couldBe, extensionOf } from '../scripts/paths.ts';
@@ -43,8 +43,8 @@ export async function staleAgainst(workspace: Workspace, index: Index, made: Map
     return isOlder(built, changed);
   };
 
-  const file = join(workspace.places.state, 'exhibits', `${shortHash(dir)}.json`);
-  const baselines = new Map(readRecord<{ exhibits: [string, Baseline][] }>(file)?.exhibits);
+  const record = recordOf<{ exhibits: [string, Baseline][] }>(workspace, 'exhibits');
+  const baselines = new Map(record.read()?.exhibits);
   for (const [exhibit, script] of made) {
     const [version, baseline] = [versionOf(join(dir, exhibit)), baselines.get(exhibit)];
     const before = new Map(baseline?.version === version ? baseline.sources : []);
@@ -55,7 +55,7 @@ export async function staleAgainst(workspace: Workspace, index: Index, made: Map
     if (newer) stale.set(exhibit, newer[0]);
     else baselines.set(exhibit, { version, sources: now });
   }
-  writeRecord(file, { exhibits: [...baselines].filter(([exhibit]) => made.has(exhibit)) });
+  record.write({ exhibits: [...baselines].filter(([exhibit]) => made.has(exhibit)) });
   return stale;
 }
 

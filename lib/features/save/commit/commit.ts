@@ -1,8 +1,8 @@
+import { subjectOf } from '../../../core/git/auto-commit.ts';
 import { Outdated, refusal } from '../../../core/git/obstacle.ts';
 import { commitTree, diffTrees, setEntries, type Entry } from '../../../core/git/trees.ts';
 import { messageOf } from '../../../core/system/errors.ts';
 import { withIndexLock } from '../locks/own-lock.ts';
-import { subjectOf } from '../message.ts';
 import type { Capture } from '../worktree/capture.ts';
 import { holdByContent } from '../worktree/hold-secrets.ts';
 import { takeSnapshot } from '../worktree/snapshots.ts';

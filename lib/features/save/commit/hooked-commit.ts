@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { isAutoCommit } from '../../../core/git/auto-commit.ts';
 import { Obstructed, Outdated, refusal } from '../../../core/git/obstacle.ts';
-import { isAutoCommit } from '../../../core/git/trailers.ts';
 import { diffTrees, setEntries } from '../../../core/git/trees.ts';
 import { redact } from '../../../core/secrets/scan.ts';
 import { replaceFile } from '../../../core/system/private-files.ts';

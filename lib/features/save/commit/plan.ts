@@ -1,7 +1,6 @@
-import { BEFORE_TRAILER, SESSION_TRAILER, VERIFIED_TRAILER } from '../../../core/git/trailers.ts';
+import { messageFor } from '../../../core/git/auto-commit.ts';
 import { diffTrees, mergeTrees, type TreeChange } from '../../../core/git/trees.ts';
 import type { Verification } from '../../../core/journal/entry.ts';
-import { messageFor } from '../message.ts';
 import type { Turn } from '../turn/turns.ts';
 import type { Capture } from '../worktree/capture.ts';
 import type { Worktree } from '../worktree/worktree.ts';
@@ -53,7 +52,7 @@ export async function planCommits(
 ): Promise<Planned[]> {
   const { base, tree } = captured;
   const { prefix } = worktree.workspace.config.commit;
-  const trailers = { [SESSION_TRAILER]: by.session, [VERIFIED_TRAILER]: by.verified };
+  const trailers = { session: by.session, verified: by.verified };
   const work = {
     tree,
     message: (changes: TreeChange[]) => messageFor(`${prefix}${by.label ?? ''}`, changes, trailers),
@@ -63,7 +62,7 @@ export async function planCommits(
   const [before, after] = await Promise.all([diffTrees(worktree, base, earlier), diffTrees(worktree, earlier, tree)]);
   if (before.length === 0) return [{ ...work, changes: after }];
   const message = (changes: TreeChange[]) =>
-    messageFor(`${prefix}before the agent's turn: `, changes, { [BEFORE_TRAILER]: by.session });
+    messageFor(`${prefix}before the agent's turn: `, changes, { before: by.session });
   const instead: Planned = {
     tree,
     changes: captured.changes,

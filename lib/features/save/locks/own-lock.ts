@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isAutoCommit } from '../../../core/git/auto-commit.ts';
 import { Outdated } from '../../../core/git/obstacle.ts';
-import { isAutoCommit } from '../../../core/git/trailers.ts';
 import { diffTrees, emptyTree, setEntries } from '../../../core/git/trees.ts';
 import { hasCode } from '../../../core/system/errors.ts';
 import { isFile, lstatOf, readStored } from '../../../core/system/files.ts';

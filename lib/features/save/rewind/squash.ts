@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { isAutoCommit } from '../../../core/git/auto-commit.ts';
+import { readLog } from '../../../core/git/history.ts';
 import { describeObstacle, Obstructed, Outdated, stateObstacle } from '../../../core/git/obstacle.ts';
-import { isAutoCommit } from '../../../core/git/trailers.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { oneLine } from '../../../core/text/shape.ts';
 import { commitPolicy } from '../commit/commit-policy.ts';
@@ -45,26 +46,14 @@ async function fold(worktree: Worktree, message: string) {
   return { commit, branch, folded: folded.length, previous: head, snapshot };
 }
 
-async function autoCommitsAtTip(worktree: Worktree, branch = '') {
-  const log = await worktree.text([
-    'log',
-    '-z',
+async function autoCommitsAtTip({ system, repo }: Worktree, branch = '') {
+  // What another branch has too is not this one's to fold.
+  const unshared = ['HEAD', '--not', '--remotes', '--tags', `--exclude=${branch}`, '--branches', '--'];
+  const log = await readLog(system, repo, { parents: '%P', trailers: '%(trailers:only)' }, [
     '--first-parent',
-    '--no-show-signature',
-    '--format=%P%n%B',
-    'HEAD',
-    '--not',
-    '--remotes',
-    '--tags',
-    // What another branch has too is not this one's to fold.
-    `--exclude=${branch}`,
-    '--branches',
-    '--',
+    ...unshared,
   ]);
-  const commits = log
-    .split('\0')
-    .filter(Boolean)
-    .map((text) => ({ parents: text.split('\n')[0]?.split(' ') ?? [], text }));
-  const end = commits.findIndex(({ parents, text }) => parents.length > 1 || !isAutoCommit(text));
+  const commits = log.map(({ parents, trailers }) => ({ parents: parents.split(' '), trailers }));
+  const end = commits.findIndex(({ parents, trailers }) => parents.length > 1 || !isAutoCommit(trailers));
   return end < 0 ? commits : commits.slice(0, end);
 }

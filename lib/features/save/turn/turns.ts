@@ -1,12 +1,8 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Entry } from '../../../core/git/trees.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { isRunning } from '../../../core/session/life.ts';
-import { listFolder } from '../../../core/system/files.ts';
-import { readRecord, writeRecord } from '../../../core/system/private-files.ts';
+import { readEach, recordOf } from '../../../core/state/store.ts';
 import type { ProcessId } from '../../../core/system/process-id.ts';
-import { shortHash } from '../../../core/text/hash.ts';
 
 /** Where a session stands in one worktree: as its turn began, or as its last save left it. */
 export interface Turn {
@@ -33,12 +29,15 @@ export interface Turn {
   merging?: string;
 }
 
+type StoredTurn = Omit<Turn, 'startTree' | 'personsTree'> & { start: string; earlier: string };
+
 export function readTurn(workspace: Workspace, session: string): Turn | undefined {
-  return readRecord<Turn>(turnFile(workspace, session));
+  const stored = recordOfTurn(workspace, session).read();
+  return stored && fromStored(stored);
 }
 
-export function storeTurn(workspace: Workspace, turn: Turn): void {
-  writeRecord(turnFile(workspace, turn.session), turn);
+export function storeTurn(workspace: Workspace, { startTree, personsTree, ...rest }: Turn): void {
+  recordOfTurn(workspace, rest.session).write({ ...rest, start: startTree, earlier: personsTree });
 }
 
 /** The agent was sent back to work. */
@@ -48,12 +47,12 @@ export function reopenTurn(workspace: Workspace, session: string): void {
 }
 
 export function forgetTurn(workspace: Workspace, session: string): void {
-  rmSync(turnFile(workspace, session), { force: true });
+  recordOfTurn(workspace, session).remove();
 }
 
 /** The turns of all sessions in all of the project's worktrees. */
 export function turnsInProject(workspace: Workspace): Turn[] {
-  return savesRecords<Turn>(workspace, 'turn');
+  return readEach<StoredTurn>(workspace.places, 'turn', { root: workspace.project.root }).map(fromStored);
 }
 
 export function othersAtWork(workspace: Workspace, session: string): Turn[] {
@@ -63,17 +62,10 @@ export function othersAtWork(workspace: Workspace, session: string): Turn[] {
   );
 }
 
-export function savesFolder({ places, project }: Workspace): string {
-  return join(places.state, 'saves', shortHash(project.root));
+function recordOfTurn(workspace: Workspace, session: string) {
+  return recordOf<StoredTurn>(workspace, 'turn', { session });
 }
 
-export function savesRecords<T>(workspace: Workspace, kind: 'turn' | 'health'): T[] {
-  const folder = savesFolder(workspace);
-  return listFolder(folder)
-    .filter((name) => name.endsWith(`.${kind}.json`))
-    .flatMap((name) => readRecord<T>(join(folder, name)) ?? []);
-}
-
-function turnFile(workspace: Workspace, session: string): string {
-  return join(savesFolder(workspace), `${shortHash(workspace.project.dir)}.${session}.turn.json`);
+function fromStored({ start, earlier, ...rest }: StoredTurn): Turn {
+  return { ...rest, startTree: start, personsTree: earlier };
 }

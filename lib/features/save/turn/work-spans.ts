@@ -19,7 +19,7 @@ export interface WorkSpan {
 }
 
 export function workSpansOf(session: Session): WorkSpan[] {
-  return session.readAll<WorkSpan>('steps');
+  return session.record<WorkSpan>('workSpans').readLines();
 }
 
 /** `kept` are the trees that some commit holds already. The others get a ref, or git would collect them. */
@@ -32,7 +32,7 @@ export async function recordWorkSpans(
   const { places, config } = worktree.workspace;
   const loose = [...new Set(spans.flatMap(({ from, to }) => [from, to]))].filter((tree) => !kept.includes(tree));
   if (config.commit.mode !== 'off') await keepTrees(worktree, loose, id);
-  for (const span of spans) new Session(places, id).append('steps', span);
+  for (const span of spans) new Session(places, id).record('workSpans').append(span);
 }
 
 /** What the turn changed: not what came in by a pull, merge or checkout, nor what others did meanwhile. */

@@ -2,7 +2,7 @@ import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readStatus, type Status } from '../../../core/git/status.ts';
 import { isFile, listFolder, statOf, versionOf } from '../../../core/system/files.ts';
-import type { Worktree } from './worktree.ts';
+import { fingerprintOf, type Worktree } from './worktree.ts';
 
 /** About 3,000 files. Below that, git's cache of untracked files saves less than it costs. */
 const LARGE_INDEX = 250_000;
@@ -26,9 +26,12 @@ export interface ScanOptions {
  */
 export async function scan(worktree: Worktree, { keepRefreshed = true }: ScanOptions = {}): Promise<Scan> {
   const indexVersion = worktree.indexVersion();
-  const refreshed = join(worktree.folder, `refreshed-${indexVersion}`);
-  const copy = worktree.copyOfIndex(refreshed);
-  const index = isFile(copy) ? copy : worktree.copyOfIndex();
+  // git reads a torn index without complaint, so the name says what the file held when it was stored.
+  const nameFor = (path: string) => `refreshed-${indexVersion}-${fingerprintOf(path)}`;
+  const stored = () => listFolder(worktree.folder).filter((name) => name.startsWith('refreshed-'));
+  const whole = stored().find((name) => name === nameFor(join(worktree.folder, name)));
+  const refreshed = whole && worktree.copyOfIndex(join(worktree.folder, whole));
+  const index = refreshed && isFile(refreshed) ? refreshed : worktree.copyOfIndex();
   if (worktree.indexVersion() !== indexVersion) return scan(worktree, { keepRefreshed });
 
   const before = versionOf(index);
@@ -37,11 +40,10 @@ export async function scan(worktree: Worktree, { keepRefreshed = true }: ScanOpt
   // With submodules, optional locks would reach their real indexes.
   const env = { GIT_OPTIONAL_LOCKS: keepRefreshed && !submodules ? '1' : '0' };
   const status = await readStatus(worktree, config, submodules, { index, env });
+
   if (versionOf(index) !== before) {
-    for (const name of listFolder(worktree.folder)) {
-      if (name.startsWith('refreshed-')) rmSync(join(worktree.folder, name), { force: true });
-    }
-    renameSync(worktree.copyOfIndex(index), refreshed);
+    for (const name of stored()) rmSync(join(worktree.folder, name), { force: true });
+    renameSync(worktree.copyOfIndex(index), join(worktree.folder, nameFor(index)));
   }
   return { ...status, index, indexVersion };
 }

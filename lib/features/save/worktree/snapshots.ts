@@ -1,9 +1,8 @@
+import { messageFor, parseAutoCommit, subjectOf } from '../../../core/git/auto-commit.ts';
 import type { Git } from '../../../core/git/git.ts';
-import { SESSION_TRAILER, trailerOf, VERIFIED_TRAILER } from '../../../core/git/trailers.ts';
 import { commitPrivately, treeOf, type TreeChange } from '../../../core/git/trees.ts';
 import type { Verification } from '../../../core/journal/entry.ts';
 import { DAY, SECOND } from '../../../core/text/units.ts';
-import { messageFor, subjectOf } from '../message.ts';
 
 export const SNAPSHOTS = 'refs/belay/snapshots';
 /** Keeps the trees that `belay diff` and `belay undo` need and that no other commit holds. */
@@ -39,12 +38,7 @@ export async function takeSnapshot(
   const addsResult = verified !== undefined && verified !== 'not run' && verified !== twin?.verified;
   if (twin && !addsResult) return twin.commit;
   const lead = changes.length > 0 ? `${label}: ` : label;
-  const commit = await commitPrivately(
-    git,
-    id,
-    parent,
-    messageFor(lead, changes, { [SESSION_TRAILER]: session, [VERIFIED_TRAILER]: verified }),
-  );
+  const commit = await commitPrivately(git, id, parent, messageFor(lead, changes, { session, verified }));
   // The one taken before the checks has not been named to anyone, so it can make way.
   if (twin && twin.session === session && !twin.verified) await git.bytes(['update-ref', twin.ref, commit]);
   else await keep(git, SNAPSHOTS, commit);
@@ -66,17 +60,16 @@ export async function listSnapshots(git: Git, under = SNAPSHOTS, most = 0): Prom
     .filter(Boolean)
     .map((record) => {
       const [ref = '', commit = '', tree = '', seconds, parent] = subjectOf(record).split(' ');
-      const message = record.slice(record.indexOf('\n') + 1);
-      const session = trailerOf(message, SESSION_TRAILER);
+      const { subject, session, verified } = parseAutoCommit(record.slice(record.indexOf('\n') + 1));
       return {
         ref,
         commit,
         tree,
         parent: parent || undefined,
         at: Number(seconds) * SECOND,
-        subject: subjectOf(message),
+        subject,
         session,
-        verified: trailerOf(message, VERIFIED_TRAILER),
+        verified,
       };
     });
 }

@@ -17,10 +17,11 @@ import { Git } from '../../../core/git/git.ts';
 import { repoAt } from '../../../core/git/locate.ts';
 import { setEntries, type Entry } from '../../../core/git/trees.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
-import { hasCode, Problem, unless } from '../../../core/system/errors.ts';
-import { listFolder, realPath, statOf } from '../../../core/system/files.ts';
+import { CANNOT_WRITE, hasCode, Problem, unless } from '../../../core/system/errors.ts';
+import { listFolder, realPath, statOf, versionOf } from '../../../core/system/files.ts';
 import { isInside } from '../../../core/system/paths.ts';
 import { isAlive, thisProcess } from '../../../core/system/process-id.ts';
+import { shortHash } from '../../../core/text/hash.ts';
 
 let filesNamed = 0;
 
@@ -48,8 +49,8 @@ export class Worktree extends Git {
     this.workspace = workspace;
     this.index = join(repo.gitDir, 'index');
     this.folder = join(repo.gitDir, 'belay');
-    // Not private: others may share the repository.
-    if (!statOf(this.folder)) unless(['EEXIST'], () => mkdirSync(this.folder));
+    // Not private: others may share the repository. If it cannot be made, the step that needs it says so.
+    if (!statOf(this.folder)) unless(['EEXIST', ...CANNOT_WRITE], () => mkdirSync(this.folder));
   }
 
   /** For putting things back, which must finish even when the event is cancelled. */
@@ -88,15 +89,9 @@ export class Worktree extends Git {
     renameSync(index, this.index);
   }
 
-  /** Changes with every write of the person's index: it ends in a checksum. */
+  /** Changes with every write of the person's index. */
   indexVersion(): string {
-    const file = unless(['ENOENT'], () => openSync(this.index, 'r'));
-    if (file === undefined) return 'none';
-    const { ino, size, mtimeMs } = fstatSync(file);
-    const checksum = Buffer.alloc(8);
-    readSync(file, checksum, 0, checksum.length, Math.max(0, size - checksum.length));
-    closeSync(file);
-    return `${ino}-${Math.round(mtimeMs)}-${checksum.toString('hex')}`;
+    return shortHash(`${versionOf(this.index)} ${fingerprintOf(this.index)}`);
   }
 
   async treeWith(tree: string, entries: Entry[]): Promise<string> {
@@ -123,4 +118,15 @@ export function linkOrCopy(source: string, target: string): void {
     copyFileSync(source, target, constants.COPYFILE_EXCL);
     utimesSync(target, seconds, seconds);
   }
+}
+
+/** The size and the two ends of an index, which starts with a signature and ends in a checksum. */
+export function fingerprintOf(index: string): string {
+  const file = unless(['ENOENT'], () => openSync(index, 'r'));
+  if (file === undefined) return 'none';
+  const [{ size }, ends] = [fstatSync(file), Buffer.alloc(12)];
+  readSync(file, ends, 0, 4, 0);
+  readSync(file, ends, 4, 8, Math.max(0, size - 8));
+  closeSync(file);
+  return `${size}-${ends.toString('hex')}`;
 }

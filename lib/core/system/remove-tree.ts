@@ -1,7 +1,7 @@
 import { chmod, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hasCode } from '../../core/system/errors.ts';
-import { lstatOf } from '../../core/system/files.ts';
+import { hasCode } from './errors.ts';
+import { lstatOf } from './files.ts';
 
 /** Removes a folder and all in it. A link is removed, and never followed. */
 export async function removeTree(path: string): Promise<void> {

@@ -1,0 +1,132 @@
+import { rmSync } from 'node:fs';
+import { basename } from 'node:path';
+import { CANNOT_WRITE, Problem, unless } from '../system/errors.ts';
+import { isFile, readStored } from '../system/files.ts';
+import { withTilde } from '../system/paths.ts';
+import { appendToFile, replaceFile } from '../system/private-files.ts';
+import type { Places } from '../system/system.ts';
+import { shortHash } from '../text/hash.ts';
+import { listSome } from '../text/shape.ts';
+import { count } from '../text/units.ts';
+import { folderOf, pathOf, pathsOf, type Keys } from './locate.ts';
+import { RECORDS, type KindName, type RecordKind } from './records.ts';
+
+/** Whose records are meant. A workspace will do. */
+interface Scope {
+  places: Places;
+  project?: Pick<Keys, 'root' | 'dir'>;
+}
+
+/** A record that this belay must neither read nor replace. */
+class FromNewerBelay extends Problem {}
+
+export function recordOf<T extends object>({ places, project }: Scope, kind: KindName, keys?: Keys): StoredRecord<T> {
+  return new StoredRecord(places, kind, pathOf(places, kind, { ...project, ...keys }));
+}
+
+/** All that match the keys. One that a newer belay wrote is another session's business, and is passed over. */
+export function readEach<T extends object>(places: Places, kind: KindName, keys: Keys): T[] {
+  return pathsOf(places, kind, keys).flatMap((path) => {
+    try {
+      return new StoredRecord<T>(places, kind, path).read() ?? [];
+    } catch (error) {
+      if (error instanceof FromNewerBelay) return [];
+      throw error;
+    }
+  });
+}
+
+/** One file of a kind in the table: a single record, or a log with one on each line. */
+export class StoredRecord<T extends object> {
+  readonly path: string;
+  readonly #places: Places;
+  readonly #kind: RecordKind;
+
+  constructor(places: Places, kind: KindName, path: string) {
+    this.path = path;
+    this.#places = places;
+    this.#kind = RECORDS[kind];
+  }
+
+  exists(): boolean {
+    return isFile(this.path);
+  }
+
+  /** Undefined when there is none. Damage never throws. */
+  read(): T | undefined {
+    const text = readStored(this.path);
+    if (text === undefined) return undefined;
+    return this.#parse(text) ?? (this.#kind.ifDamaged === 'set aside' ? this.#setAside(text) : undefined);
+  }
+
+  write(record: T): void {
+    replaceFile(this.path, this.#stamped(record), this.#kind);
+  }
+
+  /** Safe from hooks that run at the same time, unlike `read` and `write`. The leading newline ends a torn line. */
+  append(record: T): void {
+    appendToFile(this.path, `\n${this.#stamped(record)}\n`);
+  }
+
+  readLines(): T[] {
+    return (readStored(this.path)?.split('\n') ?? []).flatMap((line) => (line && this.#parse(line)) || []);
+  }
+
+  remove(): void {
+    rmSync(this.path, { force: true });
+  }
+
+  #stamped(record: T): string {
+    return JSON.stringify({ v: this.#kind.version, ...record });
+  }
+
+  #parse(text: string): T | undefined {
+    const { version = 0, migrations, ifDamaged } = this.#kind;
+    const { v, ...fields } = parseObject(text);
+    if (typeof v !== 'number' || (v > version && ifDamaged === 'rebuilt')) return undefined;
+    if (v > version) throw new FromNewerBelay(`${this.path} was written by a newer belay. Upgrade belay to read it.`);
+    let record: object | undefined = fields;
+    for (let from = v; record && from < version; from++) record = migrations?.[from]?.(record as never);
+    return record as T | undefined;
+  }
+
+  #setAside(text: string): T | undefined {
+    const [places, { holds, standIn }] = [this.#places, this.#kind];
+    // Where nothing can be written, it stays, and still reads as missing.
+    unless(CANNOT_WRITE, () => {
+      const name = `${shortHash(this.path + text)}-${basename(this.path)}`;
+      const copy = pathOf(places, 'damaged', { name });
+      replaceFile(copy, text);
+      recordOf<Damage>({ places }, 'untoldDamage').append({ holds, copy });
+      if (standIn) this.write(standIn as T);
+      else this.remove();
+    });
+    return standIn as T | undefined;
+  }
+}
+
+interface Damage {
+  holds: string;
+  copy: string;
+}
+
+/** A sentence on the records that were set aside since this was last asked. */
+export function takeDamageNews(places: Places): string | undefined {
+  const untold = recordOf<Damage>({ places }, 'untoldDamage');
+  if (!untold.exists()) return undefined;
+  const damage = untold.readLines();
+  untold.remove();
+  const records = count(new Set(damage.map(({ copy }) => copy)).size, 'damaged record');
+  const what = listSome([...new Set(damage.map(({ holds }) => `"${holds}"`))]);
+  return damage.length > 0
+    ? `Set aside ${records} in ${withTilde(folderOf(places, 'damaged'), places)}: ${what}.`
+    : undefined;
+}
+
+function parseObject(text: string): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(text));
+  } catch {
+    return {};
+  }
+}
