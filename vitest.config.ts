@@ -5,6 +5,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/build.ts',
+    // The tests run the built program, so their imports do not show what they depend on.
+    forceRerunTriggers: ['**/lib/**', '**/hooks/**'],
     testTimeout: 90_000,
     hookTimeout: 90_000,
     // The tests mostly wait for other processes.
