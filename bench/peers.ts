@@ -60,15 +60,20 @@ async function stop(box, fileCount, changed, goal) {
   const side = async (name, options) => {
     const session = await warmSession(packedProject(box, name, files));
     return async (n) => {
-      if (name === 'belay') await session.prompt();
+      if (name === 'belay') await (changed > 0 ? session.working() : session.prompt());
       session.project.write(
         Object.fromEntries(times(changed, (i) => [names[(n * 7919 + i * 31) % fileCount], `round ${n}\n`])),
       );
+      await session.rest();
+      // The model writes its answer meanwhile.
+      await sleep(30).then(() => session.settled());
       return hookRun(session, 'Stop', {}, options);
     };
   };
   const sides = {
-    belay: await side('belay', { isRight: ({ stdout }) => stdout === '' }),
+    belay: await side('belay', {
+      isRight: ({ stdout }) => (changed > 0 ? stdout.includes('Committed 3 files') : stdout === ''),
+    }),
     baseline: await side('baseline', baseline('stop')),
   };
   return compare(await race(fileCount > 10_000 ? 16 : 50, sides), { baseline: goal });

@@ -62,8 +62,10 @@ export const scalingCases = {
       ['Interrupt', 'c'],
       ['SessionEnd', 'd'],
     ]) {
-      await session.prompt();
+      await session.working();
       project.write(sourceFiles(size, text));
+      await session.rest();
+      await waitUntil(() => project.box.processes().length === 0, 60_000);
       yield once([event, hookRun(session, event)]);
     }
     for (const name of ['diff', 'snapshots']) yield cli(project, name);

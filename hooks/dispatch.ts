@@ -44,12 +44,17 @@ export interface Dispatched {
 }
 
 /** The one road of every event. It never throws. */
-export async function dispatch(name: string, payload: Buffer, system: System): Promise<Dispatched> {
+export async function dispatch(
+  name: string,
+  payload: Buffer,
+  system: System,
+  arrived = system.now(),
+): Promise<Dispatched> {
   const finished = debugTimer(() => `event ${name}`);
   try {
     // The event is still handled where the table cannot be written.
     unless(CANNOT_WRITE, () => refreshLauncherTable(system.places));
-    return (isEventName(name) && (await handle(name, payload, system))) || { reply: SILENCE };
+    return (isEventName(name) && (await handle(name, payload, system, arrived))) || { reply: SILENCE };
   } catch (error) {
     return {
       reply: {
@@ -67,6 +72,7 @@ async function handle<Name extends EventName>(
   name: Name,
   payload: Buffer,
   system: System,
+  arrived: number,
 ): Promise<Dispatched | undefined> {
   const started = process.hrtime.bigint();
   const event = parsePayload(name, payload);
@@ -89,6 +95,7 @@ async function handle<Name extends EventName>(
   const hook: HookContext = {
     ...openWorkspace(system, project),
     session: new Session(system.places, event.session),
+    arrived,
     later: (step, work) =>
       putOff.push(async () => {
         const outcome = await attempt(step, () => work({ ...hook, signal: new AbortController().signal }));

@@ -2,12 +2,11 @@ import type { HookContext } from '../lib/core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
 import type { Events } from '../lib/core/host/events.ts';
 import { checkAfterTool } from '../lib/features/research/after-tool.ts';
-import { noteWritten } from '../lib/features/save/turn/activity.ts';
+import { afterCall } from '../lib/features/save/tool-calls.ts';
 
 export default async function onPostToolUse(event: Events['PostToolUse'], hook: HookContext): Promise<Outcome> {
   const { call, failed } = event;
   const wrote = 'path' in call && !failed;
-  if (wrote) noteWritten(hook.session, call.path, hook.now());
   return combine(
     { notes: [{ kind: 'tool', name: event.tool, failed, ms: event.durationMs }] },
     wrote
@@ -15,6 +14,7 @@ export default async function onPostToolUse(event: Events['PostToolUse'], hook: 
           (await import('../lib/features/format/after-edit.ts')).formatWritten(event, hook),
         )
       : {},
+    await attempt('turn', () => afterCall(event, hook)),
     await attempt('research', () => checkAfterTool(event, hook)),
   );
 }

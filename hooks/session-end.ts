@@ -1,18 +1,18 @@
 import type { HookContext } from '../lib/core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
 import type { Events } from '../lib/core/host/events.ts';
+import { noteCall } from '../lib/core/ownership/calls.ts';
 import { lifeOf, updateLife } from '../lib/core/session/life.ts';
 import { recordUsage } from '../lib/core/session/usage.ts';
 import { cleanUp } from '../lib/features/cleanup/cleanup.ts';
 import { notify } from '../lib/features/notify/notify.ts';
 import { forgetTurns, isMidTurn, saveBetweenTurns, saveCutShort } from '../lib/features/save/endings.ts';
-import { turnRecorded } from '../lib/features/save/turn/activity.ts';
 
 export default async function onSessionEnd(event: Events['SessionEnd'], hook: HookContext): Promise<Outcome> {
   let ending: string | undefined;
-  const known = await attempt('session', async () => {
-    await turnRecorded(hook.session);
+  const known = await attempt('session', () => {
     ending = lifeOf(hook.session)?.error;
+    noteCall(hook.session, { kind: 'cut', at: hook.arrived });
   });
   const saving = await attempt('save', async () => {
     const midTurn = isMidTurn(hook);

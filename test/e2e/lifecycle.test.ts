@@ -33,7 +33,7 @@ describe.skipIf(!hasClient)('in the real client', () => {
       expect(project.git('show', 'HEAD:b.py')).toBe('print(1)');
       expect(project.git('log', '-1', '--format=%B')).toMatch(/^chore: add a.ts[^]+^Belay-Session: /m);
       expect(project.has('.git/index.lock')).toBe(false);
-      expect(project.git('status', '--porcelain')).toBe('');
+      expect(project.git('status', '--porcelain')).toBe('?? .claude/');
       expect(box.notes('fault')).toEqual([]);
     },
   );

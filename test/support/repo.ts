@@ -2,8 +2,8 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, utimesSync } from '
 import { sandbox } from './sandbox.ts';
 
 /** An opted-in repository with a session in it. Formatting is off, so that files stay as a test wrote them. */
-export function setUp({ config = '', warm = false, ...options } = {}) {
-  const box = sandbox({ warm }).personal('format.when = "never"\nnotify.desktop = false\n');
+export function setUp({ config = '', warm = false, onCleanup, ...options } = {}) {
+  const box = sandbox({ warm, onCleanup }).personal('format.when = "never"\nnotify.desktop = false\n');
   const project = box.project('project', { config, ...options });
   return { box, project, session: project.session() };
 }

@@ -1,9 +1,17 @@
 // Plays the client's part: it sends recorded payloads through the commands that are registered in settings.json.
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readStored } from '../../lib/core/system/files.ts';
-import { waitUntil } from '../../lib/core/system/waiting.ts';
+import { repoAt } from '../../lib/core/git/locate.ts';
+import { FILE_TIME_LAG } from '../../lib/core/ownership/claims.ts';
+import { lastLook } from '../../lib/core/ownership/ledger.ts';
+import { readTurn } from '../../lib/core/ownership/turns.ts';
+import { findProject } from '../../lib/core/project/project.ts';
+import { openWorkspace } from '../../lib/core/project/workspace.ts';
+import { listFolder, readStored } from '../../lib/core/system/files.ts';
+import { createSystem } from '../../lib/core/system/system.ts';
+import { sleep, waitUntil } from '../../lib/core/system/waiting.ts';
 
 const RECORDED = {
   SessionStart: 'SessionStart.startup',
@@ -64,6 +72,7 @@ export class Session {
 
   async send(event, fields, env) {
     if (this.box.warm && !this.warmed) await this.warmUp();
+    await this.rest();
     return this.launch(event, this.payload(event, fields), env).done;
   }
 
@@ -84,20 +93,70 @@ export class Session {
     return this.send('SessionStart', fields);
   }
 
-  /** Also waits until the tree is recorded, as the turn's first tool call would. */
+  /** Also waits until belay has looked at the tree, as the turn's first tool call would. */
   async prompt(prompt = 'go') {
     const result = await this.send('UserPromptSubmit', { prompt });
-    await waitUntil(() => !existsSync(join(this.box.places.state, 'sessions', this.id, 'recording.json')), 20_000);
+    await this.settled();
     return result;
+  }
+
+  /** Waits for what belay does after its reply, as the model's thinking would. */
+  async settled() {
+    const project = findProject(this.box.places, this.cwd);
+    const workspace =
+      project && repoAt(project.dir) && project.dir !== this.box.dir && openWorkspace(createSystem(this.env), project);
+    const isBusy = () =>
+      listFolder(join(repoAt(project.dir).gitDir, 'belay')).some((name) => name.startsWith('claim.'));
+    if (workspace)
+      await waitUntil(() => lastLook(workspace) >= (readTurn(workspace, this.id)?.started ?? 0) && !isBusy(), 10_000);
   }
 
   /** Asks the guard about a call. Nothing is run. */
   check(tool_name, tool_input) {
-    return this.send('PreToolUse', { tool_name, tool_input });
+    return this.send('PreToolUse', { tool_name, tool_input, tool_use_id: randomUUID() });
   }
 
-  /** Writes a file as the Write tool does, and sends PostToolUse. */
-  write(name, content) {
+  /** Begins a tool call. What it resolves to ends it. */
+  async begin(tool_name, tool_input, fields) {
+    const call = { tool_name, tool_input, tool_use_id: randomUUID(), ...fields };
+    await pastFileTimes();
+    const { block } = await this.send('PreToolUse', call);
+    if (block) throw new Error(block);
+    const began = Date.now();
+    return async (more) => {
+      const result = await this.send('PostToolUse', { ...call, duration_ms: Date.now() - began + 1, ...more });
+      await pastFileTimes();
+      return result;
+    };
+  }
+
+  /** The agent's script runs until the next event, so what a test writes until then is its work. */
+  async busy(command = './work.sh') {
+    this.running = await this.begin('Bash', { command });
+  }
+
+  async rest() {
+    const { running } = this;
+    this.running = undefined;
+    return running?.();
+  }
+
+  /** Begins a turn in which the agent's script is running. */
+  async working(command) {
+    await this.prompt();
+    await this.busy(command);
+  }
+
+  /** The agent really runs a command, which must touch only the sandbox. */
+  async shell(command) {
+    const finish = await this.begin('Bash', { command });
+    this.box.at(this.cwd).run('bash', ['-c', command]);
+    return finish();
+  }
+
+  /** Writes a file as the Write tool does, and sends only the closing event, which the guard has no say in. */
+  async write(name, content) {
+    await this.rest();
     const file_path = name.startsWith('/') ? name : join(this.cwd, name);
     const originalFile = readStored(file_path) ?? null;
     this.box.at('/').write({ [file_path]: content });
@@ -107,7 +166,23 @@ export class Session {
       content,
       originalFile,
     };
-    return this.send('PostToolUse', { tool_name: 'Write', tool_input: { file_path, content }, tool_response });
+    const result = await this.send('PostToolUse', {
+      tool_name: 'Write',
+      tool_input: { file_path, content },
+      tool_response,
+      tool_use_id: randomUUID(),
+    });
+    await pastFileTimes();
+    return result;
+  }
+
+  /** Replaces some text as the Edit tool does, with both events. */
+  async edit(name, old_string, new_string) {
+    const [here, file_path] = [this.box.at(this.cwd), join(this.cwd, name)];
+    const finish = await this.begin('Edit', { file_path, old_string, new_string });
+    const originalFile = here.read(name);
+    here.write({ [name]: originalFile.replace(old_string, new_string) });
+    return finish({ tool_response: { originalFile } });
   }
 
   stop(fields) {
@@ -116,7 +191,7 @@ export class Session {
 
   /** A whole turn in which the agent writes `files` from the shell. */
   async turn(files, stopFields) {
-    await this.prompt();
+    await this.working();
     this.box.at(this.cwd).write(files);
     return this.stop(stopFields);
   }
@@ -130,6 +205,9 @@ export class Session {
     await once(this.client, 'exit');
   }
 }
+
+/** File times are coarse, and no person or model acts within that of a tool call. */
+const pastFileTimes = () => sleep(FILE_TIME_LAG + 3);
 
 function interpret(status, { stdout, stderr }) {
   const json = stdout ? JSON.parse(stdout) : {};

@@ -7,6 +7,7 @@ import { forget } from './commands/forget.ts';
 import { init } from './commands/init.ts';
 import { install, uninstall } from './commands/install.ts';
 import { log } from './commands/log.ts';
+import { pause, resume } from './commands/pause.ts';
 import { replay } from './commands/replay.ts';
 import { report } from './commands/report.ts';
 import { rules } from './commands/rules.ts';
@@ -22,7 +23,7 @@ import { verify } from './commands/verify.ts';
 export const COMMANDS: Record<string, Command[]> = {
   'Set up': [install, uninstall, init, trust, forget],
   Inspect: [status, doctor, context, explain, rules, schema],
-  'Save and take back': [save, snapshots, restore, diff, undo, squash],
+  'Save and take back': [save, pause, resume, snapshots, restore, diff, undo, squash],
   Check: [verify, seal, exhibits],
   'Look back': [report, log, replay],
 };

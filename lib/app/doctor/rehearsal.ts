@@ -14,6 +14,7 @@ import { count, MINUTE } from '../../core/text/units.ts';
 import { fail, withAllClear, type Finding } from './finding.ts';
 
 const MARK = 'rehearsal';
+const WORK = 'touch work.txt';
 const DESTRUCTIVE = 'git reset --hard';
 
 /** A short session, and what each event must answer and journal. The guard gets its commands as text only. */
@@ -23,8 +24,9 @@ const SCRIPT: { event: EventName; text?: string; exitCode?: number; shows?: stri
   { event: 'PreToolUse', text: 'ls' },
   { event: 'PreToolUse', text: DESTRUCTIVE, exitCode: 2, outcome: 'denied' },
   { event: 'PreSkillShellCommand', text: DESTRUCTIVE, exitCode: 2, outcome: 'denied' },
-  { event: 'PostToolUse' },
-  { event: 'PostToolUseFailure' },
+  { event: 'PostToolUse', text: 'ls' },
+  { event: 'PreToolUse', text: WORK },
+  { event: 'PostToolUseFailure', text: WORK },
   { event: 'Notification' },
   { event: 'Stop', outcome: 'committed' },
   { event: 'Interrupt' },
@@ -40,7 +42,7 @@ export async function rehearse(system: System): Promise<Finding[]> {
     const env = await setStage(system, stage, project);
     const findings: Finding[] = [];
     for (const { event, text = '', exitCode = 0, shows = '', outcome } of SCRIPT) {
-      if (event === 'Stop') writeFileSync(join(project, 'work.txt'), MARK);
+      if (event === 'PostToolUseFailure') writeFileSync(join(project, 'work.txt'), MARK);
       const input = samplePayload(event, MARK, project, text);
       const result = await run(system, '/bin/sh', ['-c', commandFor(event)], {
         cwd: project,

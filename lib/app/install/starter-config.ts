@@ -20,8 +20,7 @@ const CHECKS: { file: string; sign?: RegExp; command: string }[] = [
 ];
 
 /** A short, commented configuration from what the project holds. Commands are only suggested: nobody has read them. */
-export async function starterConfig(system: System, folder: string): Promise<string> {
-  const shared = await sharedBranches(system, folder);
+export function starterConfig(folder: string, shared: string[]): string {
   const check = CHECKS.find(
     ({ file, sign }) => isFile(join(folder, file)) && (sign?.test(readText(join(folder, file)) ?? '') ?? true),
   );
@@ -51,7 +50,7 @@ export async function starterConfig(system: System, folder: string): Promise<str
 }
 
 /** The long-lived branches that have a remote and recent commits by someone else. */
-async function sharedBranches(system: System, folder: string): Promise<string[]> {
+export async function sharedBranches(system: System, folder: string): Promise<string[]> {
   const repo = repoAt(folder);
   if (!repo) return [];
   const { remotes, branches } = await readHistory(system, repo, 'branch', async (git) => ({

@@ -17,7 +17,7 @@ export async function runOnce(name: string, silentWorker?: string): Promise<void
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => cancel.abort());
   if (silentWorker) await (await import('./fence.ts')).fenceOff(system, silentWorker);
 
-  const { reply, finish } = await dispatch(name, readPayload(), system);
+  const { reply, finish } = await dispatch(name, readPayload(), system, Date.now() - process.uptime() * 1000);
   writeAll(Buffer.from(forLauncher(reply)));
   const finishing = finish?.();
   // In print mode, SessionEnd follows at once on StopFailure.

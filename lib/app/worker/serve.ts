@@ -2,12 +2,15 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dispatch, HANDLERS } from '../../../hooks/dispatch.ts';
 import { loadPersonal } from '../../core/config/personal.ts';
-import { clientProcess } from '../../core/host/client.ts';
+import { clientProcess, clientSessionId } from '../../core/host/client.ts';
+import { noteCall } from '../../core/ownership/calls.ts';
+import { Session } from '../../core/session/session.ts';
+import { CANNOT_WRITE, unless } from '../../core/system/errors.ts';
 import { isFile, versionOf } from '../../core/system/files.ts';
 import { replaceFile } from '../../core/system/private-files.ts';
 import { isAlive, thisProcess } from '../../core/system/process-id.ts';
 import { programFile } from '../../core/system/program.ts';
-import { createSystem } from '../../core/system/system.ts';
+import { createSystem, type System } from '../../core/system/system.ts';
 import { MINUTE } from '../../core/text/units.ts';
 import { debugIfAsked, journalCrashes } from '../diagnostics.ts';
 import { openChannel, type Call } from './channel.ts';
@@ -68,7 +71,14 @@ export async function serve(): Promise<void> {
       process.exit(0);
     }
     const idle = busy === 0 && system.now() - lastCall > settings().idle_minutes * MINUTE;
+    if (client && !isAlive(client) && !retiring) noteDeath(system);
     if (idle || !client || !isAlive(client) || !isFile(ready) || isOutdated()) retire();
     leaving = retiring;
   }, BEAT_MS);
+}
+
+/** Otherwise what the person changes in the next minutes could be taken for the work of the call that was running. */
+function noteDeath({ env, places, now }: System): void {
+  const session = new Session(places, clientSessionId(env));
+  if (session.record('calls').exists()) unless(CANNOT_WRITE, () => noteCall(session, { kind: 'cut', at: now() }));
 }

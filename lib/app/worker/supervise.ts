@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { loadPersonal } from '../../core/config/personal.ts';
-import { clientSessionKey, isClientSession } from '../../core/host/client.ts';
+import { clientSessionId, clientSessionKey, isClientSession } from '../../core/host/client.ts';
 import { writeEntry } from '../../core/journal/journal.ts';
 import { pathOf, pathsOf } from '../../core/state/locate.ts';
 import { listFolder, readStored } from '../../core/system/files.ts';
@@ -60,7 +60,7 @@ export function sweepWorkerFolders(places: Places): void {
 function giveUp({ places, env, now }: System, folder: string): void {
   if (!claimFile(join(folder, 'given-up'))) return;
   const detail = `The worker died ${MOST_STARTS} times, so this session goes on without one.`;
-  const session = clientSessionKey(env).replace(/^\d+-/, '');
+  const session = clientSessionId(env);
   writeEntry(places, {
     at: now(),
     event: 'Worker',

@@ -51,12 +51,24 @@ const format = table({
   ),
 });
 
+export const DEFAULT_PREFIX = 'chore: ';
+
 const commit = table({
   mode: setting(v.picklist(['branch', 'snapshot', 'off']), '"snapshot" never moves a branch.', 'branch'),
+  scope: setting(
+    v.picklist(['session', 'all']),
+    'Commit the files that the session changed, or the whole tree.',
+    'session',
+  ),
   snapshot_on: setting(texts, 'Branches that are never committed on. Globs work.', []),
-  prefix: setting(v.string(), 'Starts the subject of each auto-commit.', 'chore: '),
+  prefix: setting(
+    v.string(),
+    'Starts the subject of each auto-commit. The default is left off a subject that the agent gave.',
+    DEFAULT_PREFIX,
+  ),
   stale_lock_minutes: setting(positive, "Age from which another program's lock may be cleared.", 5),
   max_file_mb: setting(positive, 'Larger files are held back, unless Git LFS takes them.', 10),
+  max_snapshots_mb: setting(positive, 'What snapshots and checkpoints may add to the repository.', 50),
   allow: setting(texts, 'Globs of paths that are never held back.', []),
   timeout_seconds: setting(positive, "Time for the repository's commit hooks and signing.", 120),
   also: setting(folders, 'Repositories to save on every Stop, wherever the session is.', []),

@@ -12,11 +12,13 @@ export interface Marks {
   /** The session before whose turn the person had made these changes. */
   before?: string;
   verified?: string;
+  /** Of a checkpoint: HEAD at the time. */
+  base?: string;
 }
 
 export interface AutoCommit extends Marks {
   subject: string;
-  /** Those that the subject names. */
+  /** Those that the subject names, if it is a list of files. */
   files: NamedFile[];
 }
 
@@ -29,9 +31,9 @@ const TRAILERS: Record<keyof Marks, string> = {
   session: 'Belay-Session',
   before: 'Belay-Before',
   verified: 'Belay-Verified',
+  base: 'Belay-Base',
 };
 const SUBJECT_LIMIT = 72;
-const MOST_LISTED = 20;
 const VERBS = ['add', 'update', 'remove'] as const;
 
 /** "add cart.ts, cart.test.ts; update api.ts", in the most detailed form that fits. */
@@ -49,20 +51,17 @@ export function summaryOf(changes: TreeChange[], room: number): string {
   return forms.find((form) => form.length <= room) ?? clip(forms.at(-1) ?? '', room);
 }
 
-/** A subject that starts with `lead` and says what changed, a list of the files, and the trailers. */
-export function messageFor(lead: string, changes: TreeChange[], marks: Marks): string {
-  const listed = changes.slice(0, MOST_LISTED).map((change) => clip(`${verbOf(change)} ${nameOf(change)}`, 100));
-  const rest = changes.length > MOST_LISTED && `and ${count(changes.length - MOST_LISTED, 'more file')}`;
-  const paragraphs = [
-    `${lead}${summaryOf(changes, Math.max(20, SUBJECT_LIMIT - lead.length))}`.trimEnd(),
-    joinLines([...listed, rest]),
-    joinLines(
-      Object.entries(TRAILERS).map(
-        ([mark, name]) => marks[mark as keyof Marks] && `${name}: ${marks[mark as keyof Marks]}`,
-      ),
-    ),
-  ];
-  return `${redact(joinLines(paragraphs, '\n\n'))}\n`;
+/** A subject that starts with `lead` and says which files changed. */
+export function subjectAfter(lead: string, changes: TreeChange[]): string {
+  return `${lead}${summaryOf(changes, Math.max(20, SUBJECT_LIMIT - lead.length))}`;
+}
+
+export function messageFor(subject: string, marks: Marks): string {
+  const trailers = Object.entries(TRAILERS).map(([mark, name]) => {
+    const value = marks[mark as keyof Marks];
+    return value && `${name}: ${value}`;
+  });
+  return `${joinLines([oneLine(redact(subject)), joinLines(trailers)], '\n\n')}\n`;
 }
 
 /** Reads what `messageFor` wrote. Anyone else's commit has no marks. */
@@ -72,14 +71,17 @@ export function parseAutoCommit(message: string): AutoCommit {
   const groups = subject.matchAll(
     new RegExp(`(?:^|[ :\\]])(${VERBS.join('|')}) (.+?)(?: and \\d+ more)?(?=; |$)`, 'g'),
   );
+  const files = [...groups].flatMap(([, verb, names = '']) =>
+    names.split(', ').map((name) => ({ verb, name }) as NamedFile),
+  );
   return {
     subject,
-    files: [...groups].flatMap(([, verb, names = '']) =>
-      names.split(', ').map((name) => ({ verb, name }) as NamedFile),
-    ),
+    // "add a retry to the upload" names no file.
+    files: files.every(({ name }) => !name.includes(' ')) ? files : [],
     session: trailer(TRAILERS.session),
     before: trailer(TRAILERS.before),
     verified: trailer(TRAILERS.verified),
+    base: trailer(TRAILERS.base),
   };
 }
 

@@ -11,16 +11,18 @@ export interface Obstacle {
   cause: string;
   /** For the person. The agent is told only the cause. */
   remedy?: string;
-  /** `expected` needs no telling. `passing` clears by itself. `lasting` needs the person. */
-  kind: 'expected' | 'passing' | 'lasting';
+  /** `expected` needs no telling. `paused` is someone's wish. `passing` clears by itself. `lasting` needs the person. */
+  kind: 'expected' | 'paused' | 'passing' | 'lasting';
+  /** What a commit hook said as it refused. */
+  hookOutput?: string;
 }
 
 export class Obstructed extends Error {
   readonly obstacle: Obstacle;
 
-  constructor(kind: Obstacle['kind'], cause: string) {
+  constructor(kind: Obstacle['kind'], cause: string, hookOutput?: string) {
     super(cause);
-    this.obstacle = { kind, cause };
+    this.obstacle = { kind, cause, hookOutput };
   }
 }
 
@@ -32,9 +34,10 @@ export class Outdated extends Obstructed {
 }
 
 /** For git's refusal to make a commit, from what it printed. */
-export function refusal(output: string): Obstructed {
+export function refusal(output: string, hookOutput?: string): Obstructed {
   const isIdentity = /identity unknown|who you are|empty ident|auto-detect/.test(output);
-  return new Obstructed('lasting', isIdentity ? 'git does not know who you are. Set user.name and user.email' : output);
+  if (isIdentity) return new Obstructed('lasting', 'git does not know who you are. Set user.name and user.email');
+  return new Obstructed('lasting', output, hookOutput);
 }
 
 /** What the configuration has against a commit on this branch. */

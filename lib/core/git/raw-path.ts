@@ -7,7 +7,7 @@ export function readable(path: RawPath): string {
   return /[\x80-\xFF]/.test(path) ? Buffer.from(path, 'latin1').toString() : path;
 }
 
-export function onDisk({ root }: Repo, path: RawPath): Buffer {
+export function onDisk({ root }: Pick<Repo, 'root'>, path: RawPath): Buffer {
   return Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, 'latin1')]);
 }
 

@@ -118,11 +118,23 @@ export async function readBlobs(git: Git, ids: string[]): Promise<Buffer[]> {
   });
 }
 
-export async function hasObjects(git: Git, ids: string[]): Promise<boolean> {
-  if (ids.length === 0) return true;
-  return !(await git.text(['cat-file', '--batch-check'], { input: `${ids.join('\n')}\n` })).includes('missing');
+/** Those that git no longer has, as after `git gc --prune=now`. */
+export async function missingObjects(git: Git, ids: string[]): Promise<string[]> {
+  if (ids.length === 0) return [];
+  const answers = await git.text(['cat-file', '--batch-check'], { ...NO_INDEX, input: `${ids.join('\n')}\n` });
+  return [...answers.matchAll(/^(\w+) missing$/gm)].map(([, id = '']) => id);
 }
 
 export async function isAncestor(git: Git, commit: string, of: string): Promise<boolean> {
   return (await git.maybe(['merge-base', '--is-ancestor', commit, of])) !== undefined;
+}
+
+/** The name of the filter that git applies to each of the paths that has one. */
+export async function filtersOf(git: Git, paths: RawPath[]): Promise<Map<RawPath, string>> {
+  if (paths.length === 0) return new Map();
+  const answers = splitRecords(
+    await git.bytes(['check-attr', '-z', '--stdin', 'filter'], { input: joinRecords(paths) }),
+  );
+  const named = paths.map((path, index) => [path, answers[index * 3 + 2] ?? 'unset'] as const);
+  return new Map(named.filter(([, filter]) => filter !== 'unspecified' && filter !== 'unset'));
 }

@@ -27,6 +27,10 @@ export function clientSessionKey(env: Env): string {
   return `${env.CLAUDE_PID}-${env.CLAUDE_CODE_SESSION_ID ?? ''}`.replaceAll('/', '_');
 }
 
+export function clientSessionId(env: Env): string {
+  return clientSessionKey(env).replace(/^\d+-/, '');
+}
+
 /** False for an event that is sent by hand or by `belay doctor`. */
 export function isClientSession(env: Env): boolean {
   return Boolean(env.CLAUDE_CODE_SESSION_ID && clientProcess(env));

@@ -4,6 +4,8 @@ export type ToolCall =
   | { kind: 'write'; path: string; content: string }
   | { kind: 'edit'; path: string; oldText: string; newText: string; replaceAll: boolean }
   | { kind: 'notebook'; path: string; content: string }
+  /** A tool that may change any file, such as an MCP server's. */
+  | { kind: 'external' }
   | { kind: 'other' };
 
 interface Common {
@@ -17,11 +19,18 @@ interface Common {
 interface ToolEvent extends Common {
   tool: string;
   call: ToolCall;
+  /** Pairs the events before and after a call. */
+  callId: string;
+  /** It goes on after its closing event. */
+  background: boolean;
 }
 
 export interface FinishedTool extends ToolEvent {
   failed: boolean;
+  /** Without the wait at a permission dialog. Older clients do not say. */
   durationMs?: number;
+  /** The id of the background task that it became. */
+  task?: string;
   /** What a written file held before: null for a new file, undefined when the client does not say. */
   original?: string | null;
 }
@@ -33,7 +42,7 @@ export interface Events {
   PreSkillShellCommand: ToolEvent;
   PostToolUse: FinishedTool;
   PostToolUseFailure: FinishedTool;
-  Stop: Common & { lastMessage: string; afterBlock: boolean; subagentsWorking: boolean };
+  Stop: Common & { lastMessage: string; afterBlock: boolean; subagentsWorking: boolean; runningTasks: string[] };
   StopFailure: Common & { error: string };
   Interrupt: Common;
   Notification: Common & { waitingFor?: 'permission' | 'input' };
@@ -46,7 +55,7 @@ export type EventName = keyof Events;
 export const REGISTRATIONS: Record<EventName, { timeout: number; matcher?: string }> = {
   SessionStart: { timeout: 60 },
   UserPromptSubmit: { timeout: 30 },
-  PreToolUse: { timeout: 60, matcher: 'Bash|Monitor|Write|Edit|NotebookEdit' },
+  PreToolUse: { timeout: 60, matcher: '^(Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*)$' },
   PreSkillShellCommand: { timeout: 60 },
   PostToolUse: { timeout: 60 },
   PostToolUseFailure: { timeout: 60 },

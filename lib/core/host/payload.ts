@@ -24,19 +24,21 @@ const READERS: { [Name in EventName]: (fields: Fields, common: Common) => Events
   PreSkillShellCommand: readTool,
   PostToolUse: (fields, common) => readFinishedTool(fields, common, false),
   PostToolUseFailure: (fields, common) => readFinishedTool(fields, common, true),
-  Stop: (fields, common) => ({
-    ...common,
-    lastMessage: optional(fields, 'last_assistant_message') ?? '',
-    afterBlock: fields.stop_hook_active === true,
-    // A background shell, such as a dev server, may run all day: that is not unfinished work.
-    subagentsWorking: [fields.background_tasks ?? []]
+  Stop: (fields, common) => {
+    const running = [fields.background_tasks ?? []]
       .flat()
       .map(asFields)
-      .some(
-        ({ type, status }) =>
-          /agent|workflow|teammate/.test(String(type)) && !/completed|failed|killed/.test(String(status)),
-      ),
-  }),
+      .filter(({ status }) => !/completed|failed|killed/.test(String(status)));
+    const isAgent = ({ type }: Fields) => /agent|workflow|teammate/.test(String(type));
+    return {
+      ...common,
+      lastMessage: optional(fields, 'last_assistant_message') ?? '',
+      afterBlock: fields.stop_hook_active === true,
+      // A background shell, such as a dev server, may run all day: that is not unfinished work.
+      subagentsWorking: running.some(isAgent),
+      runningTasks: running.filter((task) => !isAgent(task)).map(({ id }) => String(id)),
+    };
+  },
   StopFailure: (fields, common) => ({ ...common, error: optional(fields, 'error') ?? 'unknown' }),
   Interrupt: (_, common) => common,
   Notification: (fields, common) => ({ ...common, waitingFor: WAITING_FOR[String(fields.notification_type)] }),
@@ -71,7 +73,14 @@ function parseJson(payload: Buffer): unknown {
 
 function readTool(fields: Fields, common: Common): Events['PreToolUse'] {
   const tool = needed(fields, 'tool_name');
-  return { ...common, tool, call: readCall(tool, asFields(fields.tool_input), common.cwd) };
+  const input = asFields(fields.tool_input);
+  return {
+    ...common,
+    tool,
+    call: readCall(tool, input, common.cwd),
+    callId: optional(fields, 'tool_use_id') ?? '',
+    background: tool === 'Monitor' || input.run_in_background === true,
+  };
 }
 
 function readCall(tool: string, input: Fields, cwd: string): ToolCall {
@@ -95,7 +104,7 @@ function readCall(tool: string, input: Fields, cwd: string): ToolCall {
     case 'NotebookEdit':
       return { kind: 'notebook', path: path('notebook_path'), content: text('new_source') };
     default:
-      return { kind: 'other' };
+      return { kind: tool.startsWith('mcp__') ? 'external' : 'other' };
   }
 }
 
@@ -105,6 +114,7 @@ function readFinishedTool(fields: Fields, common: Common, failed: boolean): Fini
     ...readTool(fields, common),
     failed,
     durationMs: typeof fields.duration_ms === 'number' ? fields.duration_ms : undefined,
+    task: optional(response, 'backgroundTaskId') ?? optional(response, 'taskId'),
     original: response.type === 'create' ? null : optional(response, 'originalFile'),
   };
 }

@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Env } from '../system/system.ts';
 
@@ -28,3 +29,16 @@ export function isClientSettings(path: string): boolean {
 
 /** How the command of a hook in the settings names its project. */
 export const PROJECT_VARIABLE = /\$\{?CLAUDE_PROJECT_DIR\}?/g;
+
+const PERSONAL_OR_RUNTIME =
+  /(^|\/)(CLAUDE\.local\.md$|\.claude\/([^/]*\.(local\.\w+|lock)$|scheduled_tasks\.json$|(worktrees|agent-memory-local|checkpoints|\.cc-writes)\/))/;
+
+/** Whether a path in a project is one person's own, or something that the client keeps there while it runs. */
+export function isClientsOwn(path: string): boolean {
+  return PERSONAL_OR_RUNTIME.test(path);
+}
+
+/** The client's sandbox puts empty read-only files in a project while a command runs. */
+export function isPlaceholder(stats: Stats | undefined): boolean {
+  return stats?.isFile() === true && stats.size === 0 && (stats.mode & 0o222) === 0;
+}

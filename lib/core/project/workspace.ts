@@ -61,6 +61,14 @@ export function awaitingTrust(places: Places, project: Project): ConfigFile[] {
   return CONFIG_FILES.filter((file) => ![approved[file], ...earlier].some((text) => holds(project, file, text)));
 }
 
+/** A configuration file of the project's of which no version has been approved. */
+export function neverApproved(places: Places, project: Project): ConfigFile | undefined {
+  const approved = approvedFor(places, project);
+  return CONFIG_FILES.find(
+    (file) => project.optedIn && approved[file] === undefined && isFile(configPath(project, file)),
+  );
+}
+
 /** What is wrong with a file, which then cannot be approved as it is. */
 export function mistakeIn(project: Project, file: ConfigFile): string | undefined {
   try {

@@ -5,7 +5,10 @@ import { walk } from './bash/walk.ts';
 import { checkLimit } from './limits.ts';
 import type { Machine } from './types.ts';
 
-export type Model = Pick<Trace, 'commands' | 'changes' | 'temporary' | 'heredocs' | 'readBack'>;
+export type Model = Pick<
+  Trace,
+  'commands' | 'changes' | 'temporary' | 'heredocs' | 'readBack' | 'detaches' | 'sourcesUnread'
+>;
 
 /** What a command line would do, without running any of it. Throws `Unreadable` when it cannot be followed. */
 export function understand(line: string, cwd: string, machine: Machine): Model {

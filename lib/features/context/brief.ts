@@ -44,7 +44,7 @@ export async function brief(workspace: Workspace, cwd: string, used = 0): Promis
     section('the queue', 12, () => queueSection(workspace, folder)),
     section('the surroundings', 8, () => surroundingsSection(workspace, folder, standing)),
     section('the history', 17, () => historySection(workspace, report)),
-    section('the saving mode', 3, async () => savingSection(workspace.config.commit, repo, await standing)),
+    section('the saving mode', 7, async () => savingSection(workspace, repo, await standing)),
   ]);
   const now = workspace.now();
   const title = `# Briefing from belay, ${dayOf(now)} ${timeOf(now)}\n\n`;

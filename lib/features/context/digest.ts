@@ -1,5 +1,5 @@
 import { describeFiles, parseAutoCommit } from '../../core/git/auto-commit.ts';
-import { clip } from '../../core/text/shape.ts';
+import { clip, joinLines } from '../../core/text/shape.ts';
 import { count, dayOf, timeOf } from '../../core/text/units.ts';
 import type { Commit } from './own-commits.ts';
 
@@ -31,9 +31,11 @@ function describe(group: Group): string {
   return `${when} ${whose}, ${count(group.length, 'auto-commit')}: ${changesOf(group)}${checks}`;
 }
 
-/** Each file once, with what first happened to it: "add a.ts; update b.ts". */
+/** The subjects that say what was done, and from the others each file once, with what first happened to it. */
 function changesOf(group: Group): string {
-  const files = group.toReversed().flatMap(({ subject }) => parseAutoCommit(subject).files);
+  const commits = group.toReversed().map(({ subject }) => parseAutoCommit(subject));
+  const files = commits.flatMap((commit) => commit.files);
   const firsts = files.filter(({ name }, index) => files.findIndex((file) => file.name === name) === index);
-  return clip(describeFiles(firsts, 5) || group[0].subject, 200);
+  const worded = commits.filter((commit) => commit.files.length === 0).map(({ subject }) => subject);
+  return clip(joinLines([...new Set(worded), describeFiles(firsts, 5)], '; '), 200);
 }

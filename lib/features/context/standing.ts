@@ -1,8 +1,7 @@
 import { Git } from '../../core/git/git.ts';
 import { isOwnWorktree, type Repo } from '../../core/git/locate.ts';
-import { stateObstacle, type Obstacle } from '../../core/git/obstacle.ts';
 import { readable } from '../../core/git/raw-path.ts';
-import { readStatus } from '../../core/git/status.ts';
+import { readStatus, type Status } from '../../core/git/status.ts';
 import type { System } from '../../core/system/system.ts';
 import { SECOND } from '../../core/text/units.ts';
 
@@ -19,7 +18,7 @@ export interface Standing {
   upstream?: string;
   uncommitted: string[];
   conflicts: number;
-  obstacle?: Obstacle;
+  status: Status;
 }
 
 export async function readStanding(system: System, repo: Repo): Promise<Standing> {
@@ -33,7 +32,7 @@ export async function readStanding(system: System, repo: Repo): Promise<Standing
     upstream: head && branch && upstream && (await describeUpstream(git, branch)),
     uncommitted: paths.map(({ path }) => readable(path)).filter((path) => !isOwnWorktree(repo, path)),
     conflicts: paths.filter(({ unmerged }) => unmerged).length,
-    obstacle: stateObstacle(repo, status),
+    status,
   };
 }
 

@@ -1,8 +1,9 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { HookContext } from '../../core/hook/context.ts';
 import { combine, type Outcome } from '../../core/hook/outcome.ts';
+import { isAttended } from '../../core/host/client.ts';
 import { versionOf } from '../../core/system/files.ts';
-import { tidyablePath } from './choose.ts';
+import { chooseTools, tidyablePath } from './choose.ts';
 import { report, type Judged } from './findings.ts';
 import { allDue, noteChecked, seenOf } from './ledger.ts';
 import type { Candidate } from './plan.ts';
@@ -13,7 +14,14 @@ export interface ChangedFile {
   path: string;
   /** Its text as the turn began, or null if it is new. */
   original: () => Promise<string | null>;
+  /** It only changed while a command ran, so the person may have typed it. */
+  inferred?: boolean;
+  /** It also holds someone else's uncommitted changes. */
+  shared?: boolean;
 }
+
+/** Runs the tools once the files are safe. */
+type Rework = <T>(step: () => Promise<T>) => Promise<T>;
 
 export interface Tidied {
   outcome: Outcome;
@@ -26,9 +34,27 @@ export interface Tidied {
 const BATCH = 250;
 
 /** `handingOver` is false while the agent is still at work, so what was put off is not yet due. */
-export async function formatChanged(hook: HookContext, files: ChangedFile[], handingOver: boolean): Promise<Tidied> {
+export async function formatChanged(
+  hook: HookContext,
+  files: ChangedFile[],
+  handingOver: boolean,
+  rework: Rework,
+): Promise<Tidied> {
   if (hook.config.format.when === 'never') return { outcome: {}, rewrote: false };
   const candidates = withDueFiles(hook, files, handingOver);
+  const hasWork = candidates.some((one) => unseen(hook, [one]).length > 0 && chooseTools(hook, one.path).length > 0);
+  if (!hasWork) return { outcome: {}, rewrote: false };
+  // Beside a person, the agent is not sent to mend what may be their typing.
+  const doubtful = new Set(files.filter(({ inferred }) => inferred && isAttended(hook.env)).map(({ path }) => path));
+  return rework(() => tidyInBatches(hook, candidates, handingOver, doubtful));
+}
+
+async function tidyInBatches(
+  hook: HookContext,
+  candidates: Candidate[],
+  handingOver: boolean,
+  doubtful: Set<string>,
+): Promise<Tidied> {
   const outcomes: Outcome[] = [];
   const left: Judged[][] = [];
   const brokenPrograms = new Set<string>();
@@ -39,7 +65,8 @@ export async function formatChanged(hook: HookContext, files: ChangedFile[], han
     for (const [file, findings] of tidying.checked) {
       await noteChecked(hook.session, file, findings, handingOver);
       // The agent is not sent back for what the file had before.
-      left.push(findings.filter(({ inherited, putOff }) => !inherited && (handingOver || !putOff)));
+      if (!doubtful.has(file.path))
+        left.push(findings.filter(({ inherited, putOff }) => !inherited && (handingOver || !putOff)));
     }
     outcomes.push(tidying.outcome);
     rewrote ||= tidying.rewrote;
@@ -53,10 +80,14 @@ export async function formatChanged(hook: HookContext, files: ChangedFile[], han
  * counts only as the agent left it: a later edit may be the person's.
  */
 function withDueFiles({ session }: HookContext, files: ChangedFile[], handingOver: boolean): Candidate[] {
-  const byPath = new Map<string, Candidate>(files.map((file) => [file.path, { ...file, byShell: true }]));
+  const changed = new Map(files.map((file) => [file.path, file]));
+  const byPath = new Map<string, Candidate>();
+  for (const { path, original, inferred, shared } of files)
+    if (!shared) byPath.set(path, { path, original, byShell: true, layoutOnly: inferred });
   for (const { path, version, original } of allDue(session)) {
-    if (byPath.has(path) || (handingOver && versionOf(path) === version))
-      byPath.set(path, { path, original: async () => original });
+    const file = changed.get(path);
+    if (file || (handingOver && versionOf(path) === version))
+      byPath.set(path, { path, original: async () => original, layoutOnly: file?.inferred || file?.shared });
   }
   return [...byPath.values()];
 }

@@ -12,6 +12,8 @@ export interface Candidate {
   original: () => Promise<Original>;
   /** Changed by a command, so a document or data file may be some program's output. */
   byShell?: boolean;
+  /** Some of it may be the person's, so no fix may delete or rewrite code. */
+  layoutOnly?: boolean;
 }
 
 export interface Plan {
@@ -30,14 +32,14 @@ interface Setup {
 export function planJobs(workspace: Workspace, candidates: Candidate[], skip: Job['skip']): Plan {
   const plan: Plan = { jobs: [], missing: new Set() };
   const setupOf = setupFinder(workspace);
-  for (const { path, original, byShell } of candidates) {
+  for (const { path, original, byShell, layoutOnly } of candidates) {
     let file: SourceFile | undefined;
     for (const { tool, use } of chooseTools(workspace, path)) {
       const { program, configured } = setupOf(tool, dirname(path));
       if (!program && (configured || use === 'expected')) plan.missing.add(tool.name);
       const needsConfiguration = use === 'if-configured' || (use === 'if-installed' && byShell);
-      if (!program || (needsConfiguration && !configured)) continue;
-      file ??= open({ path, original }, skip);
+      if (!program || (needsConfiguration && !configured) || (layoutOnly && tool.mayFix)) continue;
+      file ??= open({ path, original, layoutOnly }, skip);
       if (!file) break;
       const job = plan.jobs.find(
         (one) => one.tool === tool && one.program === program && one.configured === configured,
@@ -63,9 +65,9 @@ function setupFinder(workspace: Workspace): (tool: Tool, folder: string) => Setu
   };
 }
 
-function open({ path, original }: Candidate, skip: Job['skip']): SourceFile | undefined {
+function open({ path, original, layoutOnly }: Candidate, skip: Job['skip']): SourceFile | undefined {
   try {
-    return new SourceFile(path, original);
+    return new SourceFile(path, original, layoutOnly);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     skip(error.message);

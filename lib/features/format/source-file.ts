@@ -12,13 +12,15 @@ export type Original = string | null | undefined;
 export class SourceFile {
   readonly path: string;
   readonly original: () => Promise<Original>;
+  readonly layoutOnly: boolean;
   text: string;
   version: string;
   rewritten = false;
 
-  constructor(path: string, original: () => Promise<Original>) {
+  constructor(path: string, original: () => Promise<Original>, layoutOnly = false) {
     let known: Promise<Original> | undefined;
     this.path = path;
+    this.layoutOnly = layoutOnly;
     this.original = () => (known ??= original());
     this.version = versionOf(path);
     this.text = readTextAsSaved(path, SOURCE_LIMIT) ?? '';

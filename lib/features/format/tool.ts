@@ -24,6 +24,8 @@ export interface Tool {
   find: (workspace: Workspace, folder: string) => string | undefined;
   /** Whether this very folder holds a configuration for it. */
   configuredIn: (folder: string) => boolean;
+  /** It may change more than layout, and cannot be told not to. */
+  mayFix?: boolean;
   /** Rewrites the files that it can improve, and returns what is left. */
   run: (job: Job) => Promise<Finding[]>;
 }

@@ -71,8 +71,8 @@ export function stateOf(rule: Pick<Rule, 'id' | 'applies'>, config: PolicyConfig
 
 function modelOf({ tool, cwd, scratch }: Call, facts: Facts): Model {
   if (tool.kind === 'shell') return understand(tool.command, cwd, machineOf(facts, scratch));
-  const changes = tool.kind === 'other' ? [] : [changeBy(tool, facts)];
-  return { commands: [], changes, temporary: [], heredocs: [], readBack: false };
+  const changes = 'path' in tool ? [changeBy(tool, facts)] : [];
+  return { commands: [], changes, temporary: [], heredocs: [], readBack: false, detaches: false, sourcesUnread: false };
 }
 
 function changeBy(tool: Extract<ToolCall, { path: string }>, facts: Facts): FileEffect {

@@ -3,6 +3,7 @@ import { attempt, combine, fault, type Outcome } from '../../core/hook/outcome.t
 import type { Events, ToolCall } from '../../core/host/events.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { scratchFolder } from '../../core/session/session.ts';
+import type { Model } from '../../core/shell/model.ts';
 import { joinLines } from '../../core/text/shape.ts';
 import { recordFacts } from '../../core/verdict/facts.ts';
 import { storeVerdict } from '../../core/verdict/record.ts';
@@ -12,13 +13,13 @@ import { forJournal, secretHider, subjectOf } from './stored.ts';
 
 export interface Guarded {
   outcome: Outcome;
-  /** The paths that the call is seen to change. */
-  changing: string[];
+  /** What the call would do, unless that could not be followed. */
+  model?: Model;
 }
 
 /** Judges a tool call, stores the verdict for replay, and says nothing when it passes. */
 export async function guard(event: Events['PreToolUse'], hook: HookContext, rules: readonly Rule[]): Promise<Guarded> {
-  if (event.call.kind === 'other') return { outcome: {}, changing: [] };
+  if (event.call.kind === 'other' || event.call.kind === 'external') return { outcome: {} };
   const call = callIn(hook, event.call, event.cwd, event.session);
   const facts = recordFacts(hook);
   const { verdict, model, faults } = decide(call, facts, hook.config, rules);
@@ -32,8 +33,7 @@ export async function guard(event: Events['PreToolUse'], hook: HookContext, rule
       storeVerdict(hook, { kind: 'guard', event: stored, facts: facts.answers(), verdict, incomplete }, hide);
     }),
   );
-  const paths = 'path' in event.call ? [event.call.path] : (model?.changes ?? []).map(({ path }) => path);
-  return { outcome, changing: paths.filter((path) => path.startsWith('/')) };
+  return { outcome, model };
 }
 
 export function callIn({ project, places }: Workspace, tool: ToolCall, cwd: string, session: string): Call {

@@ -14,7 +14,7 @@ const PASSWORD_OPTION =
 
 export function forJournal(call: Call, model: Model | undefined): { stored: Call; incomplete?: string } {
   const { tool } = call;
-  if (tool.kind === 'other') return { stored: call };
+  if (tool.kind === 'other' || tool.kind === 'external') return { stored: call };
   if (tool.kind === 'edit') return { stored: { ...call, tool: { ...tool, oldText: '', newText: '' } } };
   if (tool.kind !== 'shell') return { stored: { ...call, tool: { ...tool, content: '' } } };
 
@@ -51,7 +51,7 @@ function firstLine(command: string, cause: string): [command: string, incomplete
 /** The command, or the tool and its file. */
 export function subjectOf({ tool }: Call): string {
   if (tool.kind === 'shell') return clip(tool.command, LONGEST_COMMAND);
-  return tool.kind === 'other' ? tool.kind : `${tool.kind} ${tool.path}`;
+  return 'path' in tool ? `${tool.kind} ${tool.path}` : tool.kind;
 }
 
 /** Beside what `redact` knows, it hides the values in the project's `.env` and passwords given as options. */

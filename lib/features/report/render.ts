@@ -1,4 +1,5 @@
 import { totalTokens } from '../../core/journal/entry.ts';
+import { withTilde } from '../../core/system/paths.ts';
 import type { Places } from '../../core/system/system.ts';
 import { joinLines, oneLine } from '../../core/text/shape.ts';
 import { count, DAY, dayOf, dollars, latencyOf, roughly, timeOf, withCommas } from '../../core/text/units.ts';
@@ -21,6 +22,7 @@ export function renderReport(report: Report, places: Places, { all = false } = {
   };
   const attention = [
     ...some(sessions.filter(needsAttention), describeConcerns, 'session'),
+    ...report.pauses.map(({ dir, why }) => wrap(`${withTilde(dir, places)}: only snapshots, because ${why}`, '  - ')),
     ...some(faults, describeFault, 'fault'),
   ].flat();
   const paragraphs = [

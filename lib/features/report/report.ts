@@ -1,10 +1,15 @@
 import { join } from 'node:path';
+import { describeObstacle } from '../../core/git/obstacle.ts';
 import { KILLED } from '../../core/journal/entry.ts';
 import { readJournal } from '../../core/journal/journal.ts';
+import { findProject } from '../../core/project/project.ts';
+import { openWorkspace } from '../../core/project/workspace.ts';
+import { pauseIn } from '../../core/saving/standing-obstacle.ts';
 import { isRunning, lifeOf } from '../../core/session/life.ts';
 import { Session } from '../../core/session/session.ts';
 import { lstatOf, statOf } from '../../core/system/files.ts';
 import type { System } from '../../core/system/system.ts';
+import { mapLimited } from '../../core/system/waiting.ts';
 import { listSome } from '../../core/text/shape.ts';
 import { Activity, slot, type Day, type Fault, type HookTime, type ToolUse } from './activity.ts';
 import { addToStory, isFailing, newStory, worktreeOf, type Story } from './story.ts';
@@ -20,13 +25,15 @@ export interface Report {
   until: number;
   /** Those that need attention come first, and otherwise the newest. */
   sessions: SessionReport[];
+  /** The worktrees of those sessions in which belay now takes only snapshots. */
+  pauses: { dir: string; why: string }[];
   faults: Fault[];
   tools: ToolUse[];
   hooks: HookTime[];
   days: Day[];
 }
 
-export function buildReport(system: System, since: number): Report {
+export async function buildReport(system: System, since: number): Promise<Report> {
   const stories = new Map<string, Story>();
   const activity = new Activity();
   for (const entry of readJournal(system.places, 'events', since)) {
@@ -47,11 +54,21 @@ export function buildReport(system: System, since: number): Report {
     .sort((a, b) => Number(needsAttention(b)) - Number(needsAttention(a)) || b.from - a.from);
   const until = system.now();
   const totals = { faults: activity.faults(), tools: activity.tools(), hooks: activity.hooks() };
-  return { since, until, sessions, ...totals, days: activity.days(until) };
+  return { since, until, sessions, pauses: await pausesOf(system, sessions), ...totals, days: activity.days(until) };
 }
 
 export function needsAttention({ attention }: SessionReport): boolean {
   return attention.length > 0;
+}
+
+async function pausesOf(system: System, stories: Story[]): Promise<Report['pauses']> {
+  const dirs = new Set(stories.map(worktreeOf).filter(Boolean));
+  const pauses = await mapLimited([...dirs], 4, async (dir) => {
+    const project = statOf(dir) && findProject(system.places, dir);
+    const pause = project && (await pauseIn(openWorkspace(system, project)));
+    return pause ? { dir, why: describeObstacle(pause) } : [];
+  });
+  return pauses.flat();
 }
 
 /** A session that was killed has no ending in the journal until the next one starts. */

@@ -1,9 +1,14 @@
 import { describeObstacle } from '../../core/git/obstacle.ts';
-import type { Outcome } from '../../core/hook/outcome.ts';
+import type { HookContext } from '../../core/hook/context.ts';
+import { combine, type Outcome } from '../../core/hook/outcome.ts';
+import { isAttended } from '../../core/host/client.ts';
 import type { Note } from '../../core/journal/entry.ts';
+import { readTurn } from '../../core/ownership/turns.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
+import { readPause } from '../../core/saving/pause.ts';
 import type { Session } from '../../core/session/session.ts';
 import { withTilde } from '../../core/system/paths.ts';
+import type { Places } from '../../core/system/system.ts';
 import { joinLines, listSome, oneLine } from '../../core/text/shape.ts';
 import { count } from '../../core/text/units.ts';
 import type { Stored } from './commit/commit-or-snapshot.ts';
@@ -15,15 +20,19 @@ import { whyUnsavable } from './worktree/worktree.ts';
 const MOST_LINES = 6;
 const MOST_NOTES = 50;
 
-/** Journals a save, and tells the person what is out of the ordinary. Each thing is told once. */
+/** Journals a save, and tells the person what is out of the ordinary. Each thing is told once, and a commit each time. */
 export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'isFirst'>, elsewhere = false): Outcome {
   const { stored, verified, cleared } = saved;
   const { dir } = workspace.project;
   const where = elsewhere ? ` in ${withTilde(dir, workspace.places)}` : '';
   const held = saved.held.filter(({ name }, index) => told.isFirst(`held ${dir}/${index < MOST_NOTES ? name : ''}`));
   const obstacle = stored?.obstacle;
-  const isNews =
-    obstacle && obstacle.kind !== 'expected' && told.isFirst(`snapshot ${dir} ${obstacle.cause.split(':')[0]}`);
+  const isNews = obstacle
+    ? obstacle.kind !== 'expected' &&
+      told.isFirst(
+        `snapshot ${dir} ${obstacle.cause.split(':')[0]} ${obstacle.kind === 'paused' ? readPause(workspace)?.since : ''}`,
+      )
+    : isAttended(workspace.env);
 
   const notes: Note[] = [
     ...cleared.map((detail): Note => ({ kind: 'told', step: 'save', detail })),
@@ -32,7 +41,14 @@ export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'is
   if (stored) {
     const { kind, commit, files, branch } = stored;
     const detail = `${obstacle ? describeObstacle(obstacle) : `on ${branch}`}${where}`;
-    notes.push({ kind, commit, dir, files, detail, ...(obstacle?.kind === 'expected' && { expected: true }) });
+    notes.push({
+      kind,
+      commit,
+      dir,
+      files,
+      detail,
+      ...(obstacle && ['expected', 'paused'].includes(obstacle.kind) && { expected: true }),
+    });
   }
   // Only the session's own worktree is checked. Of another, that is worth knowing if it has checks.
   const isWorthNoting = verified !== 'not run' || (stored && (!elsewhere || workspace.config.verify.run.length > 0));
@@ -63,18 +79,51 @@ export function describeHeld(held: Held[], mostLines = MOST_LINES): string {
   return joinLines(['Held back from git:', ...lines.slice(0, mostLines), rest]);
 }
 
+/** What only the agent can put right. It is sent back once for each thing. */
+export function tellAgent(hook: HookContext, saved: Saved): Outcome {
+  return combine(reportSecrets(hook, saved), reportRefusal(hook, saved));
+}
+
 /** The guard cannot see what a program writes, so the agent hears of such a secret here. */
-export function reportSecrets({ config }: Workspace, { newSecrets }: Saved): Outcome {
-  if (newSecrets.length === 0 || config.guard.mode === 'observe') return {};
-  const lines = newSecrets.slice(0, MOST_LINES).map(({ name, reason }) => `  ${oneLine(name, 100)}: ${reason}`);
+function reportSecrets({ config, session, project }: HookContext, saved: Saved): Outcome {
+  const secrets = saved.secrets.filter(({ name, reason }) =>
+    session.isFirst(`secret ${project.dir}/${name} ${withoutNumbers(reason)}`),
+  );
+  if (secrets.length === 0 || config.guard.mode === 'observe') return {};
+  const lines = secrets.slice(0, MOST_LINES).map(({ name, reason }) => `  ${oneLine(name, 100)}: ${reason}`);
   return {
     block: joinLines([
       'belay found secrets in what you wrote, and will not commit them:',
       ...lines,
       'Read the value from the environment or a git-ignored file instead. If it is no real secret, say so and stop.',
     ]),
-    notes: [
-      { kind: 'blocked', step: 'secrets', detail: `a secret in ${listSome(newSecrets.map(({ name }) => name))}` },
-    ],
+    notes: [{ kind: 'blocked', step: 'secrets', detail: `a secret in ${listSome(secrets.map(({ name }) => name))}` }],
   };
+}
+
+/** Once in a turn, and not again for the same words. */
+function reportRefusal(hook: HookContext, { stored }: Saved): Outcome {
+  const { hookOutput, cause = '' } = stored?.obstacle ?? {};
+  if (hookOutput === undefined) return {};
+  const subjects = [withoutNumbers(cause), readTurn(hook, hook.session.id)?.started];
+  if (!subjects.map((subject) => hook.session.isFirst(`refusal ${hook.project.dir} ${subject}`)).every(Boolean))
+    return {};
+  return {
+    block: joinLines([
+      "belay could not commit your work, because the repository's commit hook refused it:",
+      hookOutput || '(It printed nothing.)',
+      'Fix what it names without bypassing the hook. If it objects to the message, close with a line "Commit: SUBJECT" that it accepts. If you cannot, say so and stop.',
+    ]),
+    notes: [{ kind: 'blocked', step: 'commit hook', detail: cause }],
+  };
+}
+
+function withoutNumbers(text: string): string {
+  return text.replace(/\d+/g, '');
+}
+
+export function describeCopies(copies: string[] | undefined, places: Places): string[] {
+  return (copies ?? []).map(
+    (copy) => `git's filter keeps part of a file out, so all of it was copied to ${withTilde(copy, places)}`,
+  );
 }

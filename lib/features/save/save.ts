@@ -1,136 +1,188 @@
+import { join } from 'node:path';
 import { chosenObstacle, describeObstacle } from '../../core/git/obstacle.ts';
-import { diffTrees, hasObjects } from '../../core/git/trees.ts';
+import { readable, type RawPath } from '../../core/git/raw-path.ts';
+import { diffTrees } from '../../core/git/trees.ts';
 import type { Verification } from '../../core/journal/entry.ts';
+import { isHeld, noteCommit, writeLedger } from '../../core/ownership/ledger.ts';
+import { NOWHERE } from '../../core/ownership/reach.ts';
+import { readTurn, updateTurn, type Turn } from '../../core/ownership/turns.ts';
+import { ownFiles } from '../../core/ownership/uncommitted.ts';
+import { oneMoreFailure, updateHealth } from '../../core/saving/health.ts';
+import { Session } from '../../core/session/session.ts';
 import { messageOf } from '../../core/system/errors.ts';
-import { store, type Occasion, type Stored } from './commit/commit-or-snapshot.ts';
-import { earlierTree } from './commit/plan.ts';
-import { oneMoreFailure, updateHealth } from './health.ts';
+import { chooseFiles } from './commit/choose-files.ts';
+import {
+  commitOrSnapshot,
+  findObstacle,
+  type Attempt,
+  type Occasion,
+  type Stored,
+} from './commit/commit-or-snapshot.ts';
+import type { Versions } from './commit/plan.ts';
+import { stepBack } from './commit/step-back.ts';
 import { withMutex } from './locks/mutex.ts';
-import { hasDeadLock } from './locks/own-lock.ts';
-import { headMoves } from './turn/head-moves.ts';
-import { withoutIgnored } from './turn/newly-ignored.ts';
-import { writeTurn } from './turn/record-turn.ts';
-import { readTurn, type Turn } from './turn/turns.ts';
-import { recordWorkSpans, spansWorked } from './turn/work-spans.ts';
-import { capture, heldItems, type Capture } from './worktree/capture.ts';
+import { nameOfWork, wordsFor } from './message/waiting-work.ts';
+import { takeOrder } from './no-commit-order.ts';
+import { keepCheckpoint } from './turn/checkpoint.ts';
+import { reflogMark } from './turn/head-moves.ts';
+import { look, lookAgain, type Look } from './turn/look.ts';
+import { hasUnspannedWork, recordWorkSpans, type Committed } from './turn/work-spans.ts';
 import type { Held } from './worktree/hold-back.ts';
-import { holdByContent } from './worktree/hold-secrets.ts';
-import type { Worktree } from './worktree/worktree.ts';
+import { inspectContent } from './worktree/inspect-content.ts';
+import { Worktree } from './worktree/worktree.ts';
 
 const MOST_TRIES = 4;
-
-/** What changed after `diedAt` is saved too, but is not the session's work. */
-type Saving = Occasion & { diedAt?: number };
 
 export interface Saved {
   /** Absent when there was nothing to save. */
   stored?: Stored;
   verified?: Verification;
   held: Held[];
-  /** The files that gained a secret in this turn: held back, or committed by the agent itself. */
-  newSecrets: Held[];
+  /** The session's files that have a secret: held back, or committed by the agent itself. */
+  secrets: Held[];
   /** Stale locks that were moved aside. */
   cleared: string[];
 }
 
-/** Commits the turn's work, or snapshots it where the branch cannot take it. `first` is a capture that is still fresh. */
-export async function save(worktree: Worktree, occasion: Saving, first?: Capture): Promise<Saved> {
+/** Commits the session's work, or snapshots it where the branch cannot take it. `first` is a look that may still be fresh. */
+export async function save(worktree: Worktree, occasion: Occasion, first?: Look): Promise<Saved> {
   const { workspace } = worktree;
   try {
-    const captured = first ?? (await capture(worktree));
-    const turn = readTurn(workspace, occasion.session);
-    const settled = occasion.whole || !turn ? captured.base : turn.personsTree;
-    if (!isUntouched(captured, turn) || captured.tree !== settled || hasDeadLock(worktree)) {
-      return await withMutex(worktree, () => saveChanges(worktree, occasion, captured));
-    }
-    writeTurn(workspace, occasion.session, captured, { open: occasion.continues, heldBefore: turn?.heldBefore });
-    return { ...findingsOf(occasion, captured, turn), cleared: [] };
+    return await withMutex(worktree, async () => {
+      const cleared: string[] = [];
+      for (let tries = 1; ; tries++) {
+        const seen = await lookAgain(worktree, tries === 1 ? first : undefined);
+        const saved = await tryToSave(worktree, occasion, seen, cleared, tries < MOST_TRIES);
+        if (saved !== 'outdated') return saved;
+      }
+    });
   } catch (error) {
     if (!workspace.signal.aborted) updateHealth(workspace, (health) => oneMoreFailure(health, messageOf(error)));
     throw error;
   }
 }
 
-export function isUntouched({ base, tree }: Capture, turn: Turn | undefined): boolean {
-  return turn ? turn.base === base && turn.startTree === tree : tree === base;
-}
-
-/** A `git gc --prune=now` during the turn takes the recorded tree with it. */
-export async function usableTurn(worktree: Worktree, session: string, captured: Capture) {
-  const { base, tree } = captured;
-  const turn = readTurn(worktree.workspace, session);
-  const doubtful = (turn ? [turn.startTree, turn.personsTree, turn.base] : []).filter(
-    (id) => id !== base && id !== tree,
-  );
-  return turn && (await hasObjects(worktree, doubtful)) ? withoutIgnored(worktree, turn, captured) : undefined;
-}
-
-async function saveChanges(worktree: Worktree, occasion: Saving, first: Capture): Promise<Saved> {
+async function tryToSave(
+  worktree: Worktree,
+  occasion: Occasion,
+  first: Look,
+  cleared: string[],
+  mayRetry: boolean,
+): Promise<Saved | 'outdated'> {
   const { workspace } = worktree;
-  const cleared: string[] = [];
-  for (let tries = 1; ; tries++) {
-    const isFresh = tries === 1 && first.indexVersion === worktree.indexVersion();
-    const captured = isFresh ? first : await capture(worktree);
-    const turn = await usableTurn(worktree, occasion.session, captured);
-    const earlier = occasion.whole ? captured.base : await earlierTree(worktree, captured, turn);
-    const spans = occasion.whole && !turn ? [] : await spansWorked(worktree, captured, turn, occasion.diedAt);
-    const findings = findingsOf(occasion, captured, turn);
-    if (turn && turn.base !== captured.base) findings.newSecrets.push(...(await secretsCommitted(worktree, turn)));
+  const { session, whole } = occasion;
+  const turn = readTurn(workspace, session);
+  const isNew = whole || hasUnspannedWork(first.ledger, session);
+  const own = ownFiles(first.ledger, session);
+  if (own.length > 0)
+    stepBack(
+      worktree,
+      first,
+      own,
+      isNew ? takeOrder(new Session(workspace.places, session), occasion.closing) : undefined,
+    );
+  const isOn = workspace.config.commit.mode !== 'off' && (whole || own.length > 0);
+  const obstacle = isOn ? findObstacle(worktree, occasion, first.captured) : undefined;
 
-    const verified = { ...occasion, verified: findings.verified };
-    const stored = await store(worktree, verified, captured, earlier, cleared, tries < MOST_TRIES);
-    if (stored === 'outdated') continue;
+  const seen = isOn && !obstacle ? await withRoomForCommit(worktree, first, occasion) : first;
+  const { files, held } = chooseFiles(workspace, seen, occasion, obstacle);
+  const secrets = await secretsOf(worktree, seen, session);
+  const verified = occasion.verified === 'passed' && held.length > 0 ? 'partial' : occasion.verified;
+  const closing = wordsFor(turn, occasion.closing ?? '', isNew);
+  // Work that is waiting on purpose needs no second snapshot.
+  const isDue =
+    isOn && files.length > 0 && (isNew || !obstacle || obstacle.kind === 'lasting' || obstacle.kind === 'passing');
+  const storing = {
+    occasion: { ...occasion, verified, closing },
+    files,
+    obstacle,
+    since: turn?.started ?? Infinity,
+    cleared,
+    mayRetry,
+  };
+  const attempt = isDue ? await commitOrSnapshot(worktree, seen, storing) : {};
+  if (attempt === 'outdated') return attempt;
 
-    const after = await stateAfter(worktree, captured, stored);
-    const isCommitted = stored?.kind === 'committed';
-    // Hooks may have rewritten or refused the commit of the earlier changes.
-    const hasEarlier = isCommitted && !stored.hooksRan;
-    const kept = [captured.base, turn?.base, after.base, stored && captured.tree, hasEarlier ? earlier : undefined];
-    const ended = spans.map((span) => (span.to === captured.tree ? { ...span, to: after.tree } : span));
-    await recordWorkSpans(worktree, occasion.session, ended, kept);
+  const { stored, plan } = attempt;
+  await settle(worktree, seen, attempt, { turn, files });
+  const isWaiting = stored ? stored.kind === 'snapshot' : files.length > 0;
+  const isChosen = obstacle?.kind === 'paused' || chosenObstacle(workspace.config.commit, seen.captured.branch);
+  updateTurn(workspace, session, {
+    open: occasion.continues ?? false,
+    owed: isOn && isWaiting && !isChosen,
+    named: !isWaiting ? undefined : occasion.continues ? turn?.named : nameOfWork(workspace, turn, closing),
+    unrecorded: undefined,
+  });
+  if (stored) noteHealth(worktree, occasion, stored, stored.kind === 'committed' || Boolean(isChosen));
+  return { stored, verified: verified === 'passed' && plan?.isPartial ? 'partial' : verified, held, secrets, cleared };
+}
 
-    const isOwed = stored !== undefined && !isCommitted && !chosenObstacle(workspace.config.commit, captured.branch);
-    writeTurn(workspace, occasion.session, after, {
-      open: occasion.continues,
-      personsTree: isOwed ? earlier : undefined,
-      heldBefore: turn?.heldBefore,
-    });
-    if (stored) noteHealth(worktree, occasion, stored, isOwed);
-    return { ...findings, stored, cleared };
+/** The limit on snapshots does not hold for what is to be committed. */
+async function withRoomForCommit(worktree: Worktree, seen: Look, { session, whole }: Occasion): Promise<Look> {
+  const own = new Set(ownFiles(seen.ledger, session).map(({ path }) => path));
+  const needed = (path: RawPath) => whole || worktree.workspace.config.commit.scope === 'all' || own.has(path);
+  return [...seen.captured.held].some(([path, { forRoom }]) => forRoom && needed(path))
+    ? look(worktree, { needed })
+    : seen;
+}
+
+/** Brings the ledger, the session's spans and the checkpoints up to date with what the save did. */
+async function settle(
+  worktree: Worktree,
+  seen: Look,
+  { stored, plan, hooksRan }: Attempt,
+  { turn, files }: { turn?: Turn; files: Versions[] },
+): Promise<void> {
+  const { workspace, repo } = worktree;
+  let [after, committed]: [Look, Committed | undefined] = [seen, undefined];
+  if (hooksRan && turn) {
+    // What a refusing hook has mended is part of the work. What one leaves after the commit is no reason for another.
+    const mended = plan ? [] : files.map(({ path }) => join(repo.root, readable(path)));
+    const hooks = {
+      ...NOWHERE,
+      files: mended,
+      gitIn: [repo.root],
+      reworks: true,
+      session: turn.session,
+      from: seen.at,
+      to: workspace.now(),
+    };
+    after = await look(worktree, { calls: [hooks] });
+  } else if (stored && plan && !hooksRan) {
+    const [work, before] = plan.commits.toReversed();
+    committed = work && { from: before?.tree ?? seen.captured.base, to: stored.commit, changes: work.changes };
+    noteCommit(seen.ledger, plan.changes, { base: stored.commit, reflog: reflogMark(repo) });
   }
+  if (turn) await recordWorkSpans(worktree, after.ledger, turn, committed);
+  if (stored?.kind === 'snapshot')
+    for (const edit of [...after.ledger.edits.values()].flat()) edit.kept ||= edit.owner === turn?.session;
+  await keepCheckpoint(worktree, after);
+  writeLedger(workspace, after.ledger);
 }
 
-function findingsOf({ verified }: Occasion, captured: Capture, turn: Turn | undefined) {
-  const held = heldItems(captured);
-  return {
-    held,
-    verified: verified === 'passed' && held.length > 0 ? 'partial' : verified,
-    newSecrets: held.filter(({ name, hasSecret }) => hasSecret && !turn?.secrets.includes(name)),
-  } as const;
-}
-
-async function secretsCommitted(worktree: Worktree, turn: Turn): Promise<Held[]> {
-  const moves = (await headMoves(worktree, turn.base, turn.branch)).filter(({ own }) => own);
-  const changes = await Promise.all(moves.map(({ from, to }) => diffTrees(worktree, from, to)));
-  const found = await holdByContent(worktree, changes.flat());
-  return [...found.values()].map((file) => ({ ...file, reason: `${file.reason}, in a commit that is not belay's` }));
-}
-
-async function stateAfter(worktree: Worktree, captured: Capture, stored: Stored | undefined): Promise<Capture> {
-  // What hooks rewrote is part of this work, and no reason for the next Stop to commit again.
-  if (stored?.hooksRan) return capture(worktree);
-  return stored?.kind === 'committed' ? { ...captured, base: stored.commit, tree: stored.commit } : captured;
+async function secretsOf(worktree: Worktree, { captured, ledger }: Look, session: string): Promise<Held[]> {
+  const held = ownFiles(ledger, session).flatMap(({ path, after }) => (isHeld(after) && captured.held.get(path)) || []);
+  const commits = ledger.commits.filter((commit) => commit.session === session);
+  ledger.commits = ledger.commits.filter((commit) => commit.session !== session);
+  // Amended or rebased commits may be gone.
+  const changes = await Promise.all(commits.map(({ from, to }) => diffTrees(worktree, from, to).catch(() => [])));
+  const { secrets } = await inspectContent(worktree, changes.flat());
+  const committed = [...secrets.values()].map((file) => ({
+    ...file,
+    reason: `${file.reason}, in a commit that is not belay's`,
+  }));
+  return [...held.filter(({ hasSecret }) => hasSecret), ...committed];
 }
 
 function noteHealth(
   { workspace }: Worktree,
   { session, retry }: Occasion,
   { kind, commit, obstacle }: Stored,
-  isOwed: boolean,
+  isAsWanted: boolean,
 ) {
   updateHealth(workspace, (health) => ({
     lastSave: { at: workspace.now(), kind, commit, session, cause: obstacle?.cause },
     ...(obstacle?.kind === 'lasting' && !retry && oneMoreFailure(health, describeObstacle(obstacle))),
-    ...(!isOwed && { failures: undefined }),
+    ...(isAsWanted && { failures: undefined }),
   }));
 }

@@ -1,71 +1,96 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { readable } from '../../core/git/raw-path.ts';
-import { diffTrees, isRegularFile, readBlobs, type TreeChange } from '../../core/git/trees.ts';
+import { readBlobs } from '../../core/git/trees.ts';
 import type { HookContext } from '../../core/hook/context.ts';
 import { combine, type Outcome } from '../../core/hook/outcome.ts';
-import { snapshotOf, type Occasion } from './commit/commit-or-snapshot.ts';
+import { blobOf } from '../../core/ownership/ledger.ts';
+import { readTurn, updateTurn } from '../../core/ownership/turns.ts';
+import { ownFiles, type OwnFile } from '../../core/ownership/uncommitted.ts';
+import { once } from '../../core/system/waiting.ts';
+import type { Occasion } from './commit/commit-or-snapshot.ts';
 import { commitPolicy, forgetPolicy } from './commit/commit-policy.ts';
-import { earlierTree } from './commit/plan.ts';
-import { reportSecrets, skipSaving, tell } from './messages.ts';
-import { isUntouched, save, usableTurn } from './save.ts';
-import { filesWritten } from './turn/activity.ts';
-import { readTurn, type Turn } from './turn/turns.ts';
-import { workSpansOf } from './turn/work-spans.ts';
-import { capture, type Capture } from './worktree/capture.ts';
+import { withMutex } from './locks/mutex.ts';
+import { skipSaving, tell, tellAgent } from './messages.ts';
+import { save } from './save.ts';
+import { reworking } from './tool-calls.ts';
+import { keepCheckpoint } from './turn/checkpoint.ts';
+import { lookAgain, lookNow, type Look } from './turn/look.ts';
+import { hasUnspannedWork, workSpansOf } from './turn/work-spans.ts';
 import { contentIn } from './worktree/content.ts';
 import { whyUnsavable, Worktree } from './worktree/worktree.ts';
 
-/** The turn's work in the session's own worktree, as the steps of a Stop need it. It is captured once for them all. */
+/** A file that the session has changed, and nobody since. */
+export interface WrittenFile {
+  path: string;
+  /** Its text before that, or null if it is new. */
+  original: () => Promise<string | null>;
+  /** None of the session's calls named it, so the person may have typed it. */
+  inferred: boolean;
+  /** It also holds someone else's uncommitted changes. */
+  shared: boolean;
+}
+
+/** The session's work in one worktree, as the steps of a Stop need it. The tree is looked at once for them all. */
 export interface TurnWork extends Disposable {
   /** Call this after anything that may have changed files. */
   refresh: () => void;
-  /** When the turn began. */
-  since: () => number;
+  /** Since the last save. */
   changed: () => Promise<boolean>;
   sessionChanged: () => Promise<boolean>;
-  /** The uncommitted files that only this session has changed, each with its text before that. */
-  ownFiles: () => Promise<{ path: string; original: () => Promise<string | null> }[]>;
+  ownFiles: () => Promise<WrittenFile[]>;
   content: () => Promise<string>;
-  snapshot: () => Promise<void>;
+  /** Runs a step that may rewrite the session's files, after a checkpoint. What it does to them is the session's too. */
+  rework: <T>(step: () => Promise<T>) => Promise<T>;
   save: (occasion: Occasion) => Promise<Outcome>;
 }
 
-export function openTurnWork(hook: HookContext): TurnWork {
-  return whyUnsavable(hook) ? outsideGit(hook) : inGit(hook, new Worktree(hook));
+/** `elsewhere` is for a worktree that the session is not in. */
+export function openTurnWork(hook: HookContext, elsewhere = false): TurnWork {
+  return whyUnsavable(hook) ? outsideGit(hook) : inGit(hook, new Worktree(hook), elsewhere);
 }
 
-function inGit(hook: HookContext, worktree: Worktree): TurnWork {
+function inGit(hook: HookContext, worktree: Worktree, elsewhere: boolean): TurnWork {
   const { session } = hook;
-  let captured: Promise<Capture> | undefined;
-  let known: { turn?: Turn } | undefined;
-  // Read within a step, so that a failure is that step's alone. Saving reads it again under the mutex.
-  const turn = () => (known ??= { turn: readTurn(hook, session.id) }).turn;
+  let seen: Promise<Look> | undefined;
   // Started early to overlap with the capture. If it fails, saving asks again and reports that.
   const onChanges = () => void commitPolicy(worktree).catch(() => {});
-  const current = async () => (captured ??= capture(worktree, { keepRefreshed: !turn()?.open, onChanges }));
-  const changed = async () => !isUntouched(await current(), turn());
+  const current = async () =>
+    (seen ??= lookNow(worktree, { keepRefreshed: !readTurn(hook, session.id)?.open, onChanges }));
+  const own = async () => ownFiles((await current()).ledger, session.id);
+  const changed = async () => hasUnspannedWork((await current()).ledger, session.id);
+  const onDiskPath = ({ path }: OwnFile) => join(worktree.repo.root, readable(path));
 
   return {
     refresh() {
-      captured = undefined;
+      seen = undefined;
       forgetPolicy(worktree);
     },
-    since: () => turn()?.started ?? 0,
     changed,
     sessionChanged: async () => (await changed()) || workSpansOf(session).some(({ dir }) => dir === hook.project.dir),
-    ownFiles: async () =>
-      (await changed()) ? withOriginals(worktree, await ownChanges(worktree, session.id, await current())) : [],
-    content: async () => contentIn(worktree, await current()),
-    async snapshot() {
-      const now = await current();
-      if (now.changes.length > 0 && hook.config.commit.mode !== 'off')
-        await snapshotOf(worktree, now, { session: session.id });
+    async ownFiles() {
+      const files = (await own()).filter(({ after, now }) => after === now && blobOf(now));
+      const originalOf = originals(worktree, files);
+      return files.map((file) => ({
+        path: onDiskPath(file),
+        original: () => originalOf(file),
+        inferred: file.inferred,
+        shared: file.before !== file.head,
+      }));
+    },
+    content: async () => contentIn(worktree, (await current()).captured),
+    async rework(step) {
+      const last = await current();
+      // Saving has another try afterwards, and reports why it fails.
+      await withMutex(worktree, async () => keepCheckpoint(worktree, await (seen = lookAgain(worktree, last)))).catch(
+        () => {},
+      );
+      return reworking(hook, (await own()).filter(({ after, now }) => after === now).map(onDiskPath), step);
     },
     async save(occasion) {
-      // If an earlier step could not capture the tree, saving tries again and reports why not.
+      // If an earlier step could not look at the tree, saving tries again and reports why not.
       const saved = await save(worktree, occasion, await current().catch(() => undefined));
-      return combine(tell(hook, saved, session), reportSecrets(hook, saved));
+      return combine(tell(hook, saved, session, elsewhere), occasion.whole ? {} : tellAgent(hook, saved));
     },
     [Symbol.dispose]: () => worktree[Symbol.dispose](),
   };
@@ -73,37 +98,29 @@ function inGit(hook: HookContext, worktree: Worktree): TurnWork {
 
 /** Without git, only the agent's own tools show a change, and no content can be known again. The checks still run. */
 function outsideGit(hook: HookContext): TurnWork {
-  const changed = async () => filesWritten(hook.session).size > 0;
+  const changed = async () => hook.session.memo('last-write').exists();
   return {
     refresh() {},
-    since: () => 0,
     changed,
     sessionChanged: changed,
     ownFiles: async () => [],
     content: async () => randomUUID(),
-    async snapshot() {},
-    save: async ({ verified }) =>
-      combine(
+    rework: (step) => step(),
+    async save({ verified, continues = false }) {
+      updateTurn(hook, hook.session.id, { open: continues });
+      return combine(
         skipSaving(hook.session, hook) ?? {},
-        tell(hook, { verified, held: [], newSecrets: [], cleared: [] }, hook.session),
-      ),
+        tell(hook, { verified, held: [], secrets: [], cleared: [] }, hook.session),
+      );
+    },
     [Symbol.dispose]() {},
   };
 }
 
-async function ownChanges(worktree: Worktree, session: string, captured: Capture): Promise<TreeChange[]> {
-  const earlier = await earlierTree(worktree, captured, await usableTurn(worktree, session, captured));
-  const theirs = new Set((await diffTrees(worktree, captured.base, earlier)).map(({ path }) => path));
-  return captured.changes.filter(({ path, after }) => isRegularFile(after) && !theirs.has(path));
-}
-
-/** The originals are read together, when the first is asked for. */
-function withOriginals(worktree: Worktree, changes: TreeChange[]) {
-  const ids = changes.flatMap(({ before }) => (isRegularFile(before) ? before.id : []));
-  let originals: Promise<Map<string, Buffer | undefined>> | undefined;
-  const readAll = async () => new Map((await readBlobs(worktree, ids)).map((blob, index) => [ids[index] ?? '', blob]));
-  return changes.map(({ path, before }) => ({
-    path: join(worktree.repo.root, readable(path)),
-    original: async () => (isRegularFile(before) ? String((await (originals ??= readAll())).get(before.id)) : null),
-  }));
+/** They are read together, when the first is asked for. */
+function originals(worktree: Worktree, files: OwnFile[]): (file: OwnFile) => Promise<string | null> {
+  const idOf = ({ before }: OwnFile) => blobOf(before);
+  const ids = files.flatMap((file) => idOf(file) ?? []);
+  const blobs = once(async () => new Map((await readBlobs(worktree, ids)).map((blob, index) => [ids[index], blob])));
+  return async (file) => (idOf(file) ? String((await blobs()).get(idOf(file))) : null);
 }

@@ -19,8 +19,8 @@ export interface Work {
   /** Names the worktree's exact content, held-back files included, as it is at the time of the call. */
   content: () => Promise<string>;
   lintFindings?: string;
-  /** Makes the work safe. Call it before a check runs. */
-  snapshot: () => Promise<void>;
+  /** Runs the checks once the work is safe. */
+  rework: <T>(checks: () => Promise<T>) => Promise<T>;
   /** Call it once a check has run, which may have changed files. */
   refresh: () => void;
 }
@@ -34,7 +34,6 @@ interface Checked {
   failure?: Failure;
   /** What was checked: the content and the commands. */
   mark?: string;
-  outcome?: Outcome;
 }
 
 export async function runGate(event: Events['Stop'], hook: HookContext, work: Work): Promise<Gated> {
@@ -55,7 +54,7 @@ export async function runGate(event: Events['Stop'], hook: HookContext, work: Wo
   const stored = await attempt('journal', () => {
     storeVerdict(hook, { kind: 'gate', event: pause, facts: facts.answers(), verdict });
   });
-  const outcome = combine(checked.outcome ?? {}, tell(verdict, failures, memory.blocks), stored);
+  const outcome = combine(tell(verdict, failures, memory.blocks), stored);
   return { outcome, result: verdict.result };
 }
 
@@ -70,14 +69,12 @@ async function check(hook: HookContext, work: Work, { lastGivenUp }: Memory): Pr
   const mark = markFor(hook, before);
   if (hasMark(hook, before)) return {};
   if (lastGivenUp?.mark === mark) return lastGivenUp;
-  // Saving has another try after the checks, so a failure here need not leave the work unverified.
-  const outcome = await attempt('snapshot', work.snapshot);
   const log = join(hook.session.folder, 'verify.log');
   const content = () => {
     work.refresh();
     return work.content();
   };
-  const failure = await runChecks(hook, { log, before, content });
+  const failure = await work.rework(() => runChecks(hook, { log, before, content }));
   if (failure) work.refresh();
-  return { failure, mark, outcome };
+  return { failure, mark };
 }

@@ -29,7 +29,7 @@ test('status says what is on, the last save, what is held back and which configu
   const project = box.project('shop', { config: 'verify.run = ["true"]' });
   project.write({ 'a.txt': 'a', '.env': 'A=1', '.claude/belay.toml': 'commit.mode = "off"' }).belay('save');
   expect(project.belay('status').stdout).toMatch(
-    /~\/.claude\/belay.toml, .claude\/belay.toml[^]*Verify +true\nCommit +at each Stop[^]*Last save +commit \w{8}[^]*\.env: a file for secrets[^]*belay trust/,
+    /~\/.claude\/belay.toml, .claude\/belay.toml[^]*Verify +true\nCommit +the session's files at each Stop[^]*Last save +commit \w{8}[^]*\.env: a file for secrets[^]*belay trust/,
   );
   expect(project.belay('status', '--json').stdout).not.toContain('private-topic');
   expect(box.json('status')).toEqual({ optedIn: false });

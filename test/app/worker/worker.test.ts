@@ -20,8 +20,9 @@ async function warm(config) {
 async function midStop() {
   const context = await warm(SLOW_CHECK);
   const { box, project, session } = context;
-  await session.prompt();
+  await session.working();
   project.write({ 'a.txt': 'a' });
+  await session.rest();
   const stop = session.launch('Stop', session.payload('Stop'));
   await expect.poll(() => box.has('runs') && box.read('runs'), SOON).toMatch(/\n/);
   return { ...context, stop };
@@ -155,12 +156,13 @@ test('the next event sees a change of configuration, branch or environment', asy
   expect(session.worker()).toBe(worker);
 });
 
-test("the prompt does not wait for the tree to be recorded, and the turn's first tool call does", async () => {
+test("the prompt does not wait for the tree to be recorded, and the turn's first call that may write does", async () => {
   const { box, project, session } = await warm();
   project.git('config', 'filter.slow.clean', 'until [ -e ~/go ]; do sleep 0.05; done; cat');
   project.write({ '.git/info/attributes': 'mine.txt filter=slow', 'mine.txt': 'mine' });
   await session.send('UserPromptSubmit');
-  const call = session.check('Bash', { command: 'ls' });
+  expect((await session.check('Bash', { command: 'ls' })).status).toBe(0);
+  const call = session.check('Bash', { command: 'make' });
   expect(await Promise.race([call, sleep(500)])).toBeUndefined();
   box.write({ go: '' });
   expect((await call).status).toBe(0);

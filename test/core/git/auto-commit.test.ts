@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { messageFor, parseAutoCommit } from '../../../lib/core/git/auto-commit.ts';
+import { messageFor, parseAutoCommit, subjectAfter } from '../../../lib/core/git/auto-commit.ts';
 
 const MODES = { add: ['000000', '100644'], update: ['100644', '100644'], remove: ['100644', '000000'] };
 const file = fc.record({
   verb: fc.constantFrom(...Object.keys(MODES)),
-  name: fc.constantFrom('a.ts', 'src/b.ts', 'add c', 'x:y'),
+  name: fc.constantFrom('a.ts', 'src/b.ts', 'add', 'x:y'),
 });
 const changeOf = ({ verb, name }) => ({
   path: name,
@@ -20,7 +20,7 @@ test('what is written is read back', () => {
     fc.constantFrom('', 'chore: ', '[bot] ', "chore: before the agent's turn: "),
     fc.constantFrom({ session: 'one', verified: 'timed out' }, { before: 'two' }),
     (files, lead, marks) => {
-      const read = parseAutoCommit(messageFor(lead, files.map(changeOf), marks));
+      const read = parseAutoCommit(messageFor(subjectAfter(lead, files.map(changeOf)), marks));
       expect(read).toMatchObject(marks);
       expect(read.files.map(({ verb, name }) => `${verb} ${basename(name)}`).sort()).toEqual(
         files.map(({ verb, name }) => `${verb} ${basename(name)}`).sort(),

@@ -48,7 +48,8 @@ test.each(Object.entries(DAMAGE))(
     ]).toEqual([2, 0]);
     expect((await next.start()).person).toMatch(/Set aside \d damaged records in ~\/.local\/state\/belay\/damaged/);
     project.belay('trust');
-    expect((await next.turn({ 'work.txt': 'work' })).person ?? '').not.toContain('damaged');
+    await next.turn({ 'work.txt': 'work' });
+    expect((await next.prompt()).person).toBeUndefined();
     expect([changedIn(project), box.notes('fault')]).toEqual([['work.txt'], []]);
     expect(project.belay('doctor').stdout).toMatch(/warn .* damaged records set aside/);
   },

@@ -49,6 +49,8 @@ test("a verdict that today's code would not give is a difference", async () => {
 
 test("the gate's verdicts are replayed too", async () => {
   const project = sandbox().project('project', { config: '[verify]\nrun = ["false"]' });
-  expect((await project.session().turn({ 'a.txt': 'a' })).block).toContain('false');
+  const session = project.session();
+  await session.write('a.txt', 'a');
+  expect((await session.stop()).block).toContain('false');
   expect(project.json('replay')).toEqual({ same: 1, different: [], unreplayable: [] });
 });

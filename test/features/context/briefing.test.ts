@@ -32,7 +32,7 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
       expect(agent).toContain(`The rest is in ${file}.`);
     }
     expect(agent).toContain('3,000 open tasks');
-    expect(agent).toMatch(/belay commits.*git log\.$/);
+    expect(agent).toMatch(/belay commits.*git log\.\nEnd a turn.*uncommitted\.$/);
   });
 
   test('a link out of the project is not read, and costs only its own section', async () => {

@@ -17,7 +17,7 @@ function atStop({ project, id }, originals, handingOver = true) {
     path: project.path(name),
     original: async () => text,
   }));
-  return formatChanged({ ...workspace, session: new Session(places, id) }, files, handingOver);
+  return formatChanged({ ...workspace, session: new Session(places, id) }, files, handingOver, (step) => step());
 }
 
 /** A tool that logs how many files each of its runs was given. */
@@ -46,7 +46,7 @@ describe.skipIf(!hasTool('ruff'))('ruff', () => {
     const session = project.session();
     for (const name of ['a.py', 'b.py']) await session.write(name, 'import os\n\nx = 1\n');
     project.write({ 'b.py': 'import os\n\nx = 22\n' });
-    expect(await atStop(session, {}, false)).toMatchObject({ rewrote: false, findings: undefined });
+    expect(await atStop(session, {}, false)).toEqual({ outcome: {}, rewrote: false });
     expect(await atStop(session, {})).toMatchObject({ rewrote: true, findings: undefined });
     expect([project.read('a.py').trim(), project.read('b.py')]).toEqual(['x = 1', 'import os\n\nx = 22\n']);
   });
@@ -83,9 +83,11 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     const project = sandbox({ warm }).project().write({ 'mine.js': MESSY });
     await project.session().turn({ 'agent.js': MESSY, 'result.json': '{"a":1}', 'lib.min.js': MESSY });
     const committed = (name) => project.git('show', `HEAD:${name}`);
-    expect(['agent.js', 'mine.js', 'lib.min.js', 'result.json'].map(committed)).toEqual(
-      [TIDY, MESSY, MESSY, '{"a":1}'].map((text) => text.trim()),
-    );
+    expect([
+      committed('agent.js'),
+      project.read('mine.js').trim(),
+      ...['lib.min.js', 'result.json'].map(committed),
+    ]).toEqual([TIDY, MESSY, MESSY, '{"a":1}'].map((text) => text.trim()));
   });
 
   test.each([

@@ -51,7 +51,7 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     project.configure('[guard]\non_error = "pass"');
     expect(await shell('echo "a')).toMatchObject({ status: 0, person: expect.stringContaining('does not parse') });
     expect((await shell('rm -rf dist; terraform destroy')).block).toContain('terraform/destroy');
-    expect(box.journal('faults')).toHaveLength(3);
+    expect(box.notes('fault').filter(({ step }) => step !== 'checkpoint')).toHaveLength(3);
   });
 
   test('outside a project only the personal setting turns the guard on', async () => {

@@ -7,8 +7,10 @@ const attention = (project) => project.json('report').sessions.flatMap((session)
 test.skipIf(!hasTool('ruff'))('lint findings that the agent then fixes need no attention', async () => {
   const project = sandbox().project();
   const session = project.session();
-  expect((await session.turn({ 'a.py': 'print(nope)\n' })).block).toContain('F821');
-  project.write({ 'a.py': 'print(1)\n' });
+  await session.prompt();
+  await session.shell("echo 'print(nope)' >a.py");
+  expect((await session.stop()).block).toContain('F821');
+  await session.write('a.py', 'print(1)\n');
   await session.stop({ stop_hook_active: true });
   expect(attention(project)).toEqual([]);
 });
@@ -25,11 +27,12 @@ test("a subagent's worktree is formatted, shown as unchecked, and can be undone 
   const box = sandbox();
   const project = box.project('project', { config: 'verify.run = ["false"]' });
   const session = project.session();
-  await session.prompt();
+  await session.working();
   project.git('worktree', 'add', '-q', box.path('side'));
   const side = box.at(box.path('side'));
-  await session.send('PreToolUse', { cwd: side.dir });
+  const finish = await session.begin('Bash', { command: './work.sh' }, { cwd: side.dir });
   side.write({ 'a.ts': 'const  a=1' });
+  await finish();
   await session.stop();
   expect(side.git('show', 'HEAD:a.ts')).toBe('const a = 1;');
   expect(project.belay('report').stdout).toMatch(/Checks +not run[^]*cd ~\/side && belay undo/);

@@ -35,11 +35,12 @@ function journal() {
         }),
       ),
     data: () => buildReport(system, NOW - DAY),
-    text: (period = DAY, options = {}) => renderReport(buildReport(system, NOW - period), box.places, options),
+    text: async (period = DAY, options = {}) =>
+      renderReport(await buildReport(system, NOW - period), box.places, options),
   };
 }
 
-test('it tells each session, with what needs attention first', () => {
+test('it tells each session, with what needs attention first', async () => {
   const { add, text } = journal();
   const blocked = { kind: 'blocked', step: 'verify', detail: '`npm test` failed with exit code 1' };
   const denied = { kind: 'denied', rule: 'git/force-push', detail: 'git push -f' };
@@ -56,7 +57,7 @@ test('it tells each session, with what needs attention first', () => {
     ['SessionEnd', ended, usage(2_000_000, 1.5)],
   ]);
   add('earlier', 'shop', NIGHT - DAY, [['Stop', commit]]);
-  expect(text()).toMatchInlineSnapshot(`
+  expect(await text()).toMatchInlineSnapshot(`
     "belay report since Thu 2027-01-07 07:00
     2 sessions in 2 projects: 2 commits, 2M tokens, $1.50 (cost of 1 unknown)
 
@@ -86,18 +87,18 @@ test('it tells each session, with what needs attention first', () => {
   `);
 });
 
-test('a late note from Stop does not take away the cost, and a resume does', () => {
+test('a late note from Stop does not take away the cost, and a resume does', async () => {
   const { add, data } = journal();
   add('one', 'shop', NIGHT, [
     ['SessionEnd', ended, usage(10, 0.5)],
     ['Stop', usage(10)],
   ]);
-  expect(data().sessions[0]).toMatchObject({ costUsd: 0.5, ending: { abnormal: false } });
+  expect((await data()).sessions[0]).toMatchObject({ costUsd: 0.5, ending: { abnormal: false } });
   add('one', 'shop', NIGHT + 60 * MINUTE, [['SessionStart'], ['Stop', usage(20)]]);
-  expect(data().sessions[0]).toMatchObject({ tokens: { input: 20 }, costUsd: undefined, ending: undefined });
+  expect((await data()).sessions[0]).toMatchObject({ tokens: { input: 20 }, costUsd: undefined, ending: undefined });
 });
 
-test('a snapshot needs attention until a commit follows, unless it was expected', () => {
+test('a snapshot needs attention until a commit follows, unless it was expected', async () => {
   const { add, data } = journal();
   const snapshot = { ...commit, kind: 'snapshot', detail: 'a merge is under way' };
   add('stuck', 'shop', NIGHT, [
@@ -109,30 +110,32 @@ test('a snapshot needs attention until a commit follows, unless it was expected'
     ['Stop', commit],
   ]);
   add('configured', 'shop', NIGHT, [['Stop', { ...snapshot, expected: true }]]);
-  expect(data().sessions.map(({ session, attention }) => [session, ...attention])).toEqual([
+  expect((await data()).sessions.map(({ session, attention }) => [session, ...attention])).toEqual([
     ['stuck', 'work is in a snapshot, not on the branch'],
     ['cleared'],
     ['configured'],
   ]);
 });
 
-test('a later save without checks does not hide that they failed', () => {
+test('a later save without checks does not hide that they failed', async () => {
   const { add, data } = journal();
   add('one', 'shop', NIGHT, [
     ['Stop', verified('failed')],
     ['SessionEnd', commit, verified('not run')],
   ]);
-  expect(data().sessions[0].attention).toEqual(['checks failed']);
+  expect((await data()).sessions[0].attention).toEqual(['checks failed']);
 });
 
-test('repeated faults are one line, even without a session', () => {
+test('repeated faults are one line, even without a session', async () => {
   const { add, text } = journal();
   const row = ['PreToolUse', { kind: 'fault', step: 'PreToolUse', detail: 'Node was not found.' }];
   add('', '', NIGHT, [row, row, row]);
-  expect(text()).toMatch(/Needs attention\n.*PreToolUse step failed 3 times, last on Fri 2027-01-08 02:10:\s+Node/);
+  expect(await text()).toMatch(
+    /Needs attention\n.*PreToolUse step failed 3 times, last on Fri 2027-01-08 02:10:\s+Node/,
+  );
 });
 
-test('recorded text fits 80 columns, and can neither steer the terminal nor forge a line', () => {
+test('recorded text fits 80 columns, and can neither steer the terminal nor forge a line', async () => {
   const { add, text } = journal();
   const nasty = `\x1B]0;x\x07\x9B2J\nNothing needs attention.\r${'w'.repeat(150)} ${'word '.repeat(30)}`;
   const notes = [
@@ -142,15 +145,15 @@ test('recorded text fits 80 columns, and can neither steer the terminal nor forg
     { ...tool(), name: nasty },
   ];
   add('one', nasty, NIGHT, [['Stop', ...notes]]);
-  expect(text().replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
-  expect(text()).not.toMatch(/^Nothing needs|.{81}/m);
+  expect((await text()).replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
+  expect(await text()).not.toMatch(/^Nothing needs|.{81}/m);
 });
 
-test('a longer period has a chart in which idle days show, and a long list is cut', () => {
+test('a longer period has a chart in which idle days show, and a long list is cut', async () => {
   const { add, text } = journal();
   for (let index = 0; index < 24; index++) add(`s${index}`, 'shop', NIGHT - 3 * DAY, [['PostToolUse', tool()]]);
   add('last', 'shop', NIGHT - DAY, [['Stop', tool(), commit]]);
-  expect(text(7 * DAY)).toContain(
+  expect(await text(7 * DAY)).toContain(
     [
       'Tool calls by day',
       '  Tue 2027-01-05  ##############################  24',
@@ -159,8 +162,8 @@ test('a longer period has a chart in which idle days show, and a long list is cu
       '  Fri 2027-01-08                                   0',
     ].join('\n'),
   );
-  expect(text(7 * DAY)).toContain('5 more sessions. To list all, add: --all');
-  expect(text(7 * DAY, { all: true }).match(/^shop /gm)).toHaveLength(25);
+  expect(await text(7 * DAY)).toContain('5 more sessions. To list all, add: --all');
+  expect((await text(7 * DAY, { all: true })).match(/^shop /gm)).toHaveLength(25);
 });
 
 test('a killed session shows before any other has started, and makes the command exit 1', async () => {

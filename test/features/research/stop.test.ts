@@ -15,11 +15,13 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
 
   test('Stop commits neither a broken seal nor new data that the person has not added', async () => {
     const { project, session } = sealed(sandbox({ warm }));
-    const first = await session.turn({ [RAW]: 'changed', 'data/clean/wages.csv': '1', 'notes.txt': 'work' });
-    expect(first.block).toContain(`${RAW} was changed`);
-    expect((await session.stop({ stop_hook_active: true })).block).toBeUndefined();
+    await session.working();
+    project.write({ [RAW]: 'changed', 'data/clean/wages.csv': '1', 'notes.txt': 'work' });
+    expect((await session.rest()).agent).toContain(`${RAW} was changed`);
+    expect((await session.stop()).block).toBeUndefined();
     expect(project.git('status', '--porcelain', '-uall')).toBe(` M ${RAW}\n?? data/clean/wages.csv`);
     project.git('add', 'data/clean', RAW);
+    project.belay('resume');
     await session.turn({ 'notes.txt': 'more work' });
     expect(project.git('diff', 'HEAD', '--name-only')).toBe(RAW);
   });
@@ -40,7 +42,10 @@ test('in a large seal, a removal shows at once and an edit in place at Stop', as
 test('a manifest that cannot be read is reported once, and the other work is saved', async () => {
   const project = replication(sandbox(), R_PACKAGE, { '.claude/belay.sha256': '<<<<<<< HEAD\n' });
   const session = project.session();
-  expect((await session.turn({ [RAW]: 'changed', 'notes.txt': 'work' })).person).toContain('Line 1 of');
+  await session.working();
+  project.write({ [RAW]: 'changed', 'notes.txt': 'work' });
+  expect((await session.rest()).person).toContain('Line 1 of');
+  expect((await session.stop()).person).not.toContain('Line 1 of');
   expect(project.git('status', '--porcelain')).toBe(` M ${RAW}`);
   expect(await session.send('PostToolUse')).toMatchObject({ stdout: '' });
 });

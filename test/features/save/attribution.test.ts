@@ -1,7 +1,7 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { backdate, reachable, setUp, snapshots, subjects } from '../../support/repo.ts';
+import { sleep } from '../../../lib/core/system/waiting.ts';
+import { reachable, setUp, snapshots, subjects } from '../../support/repo.ts';
+import { BOTH_WAYS } from '../../support/sandbox.ts';
 import { githubToken } from '../../support/secrets.ts';
 
 test('a file that the agent is asked to ignore reaches no commit, and does not stop an undo', async () => {
@@ -30,25 +30,31 @@ test("a file that was held for the agent's own secret is the agent's once that i
   expect(project.belay('diff').stdout).toContain('+token = None');
 });
 
-test("what the person does after a kill is saved, but is not the session's work", async () => {
-  const { box, project, session } = setUp();
+test.each(BOTH_WAYS)("$way: what the person does after a kill is not the session's work", async ({ warm }) => {
+  const { project, session } = setUp({ warm });
   await session.start();
   await session.prompt();
+  await session.shell('echo own >own.txt');
+  // Only a worker sees the client die. Without one, a command that was running has the benefit of the doubt.
+  if (warm) await session.busy();
   await session.kill();
-  const folder = join(box.places.state, 'sessions', session.id);
-  for (const name of [...readdirSync(folder), '.']) backdate(join(folder, name), 60);
-  project.commit('Mine', { 'committed.txt': 'mine' });
+  await expect.poll(() => session.worker(), { timeout: 20_000 }).toBeUndefined();
+  await sleep(50);
+  project.write({ 'committed.txt': 'mine' }).git('add', 'committed.txt');
+  project.git('commit', '-qm', 'Mine');
   project.write({ 'mine.txt': 'mine' });
   await project.session().start();
-  expect(project.git('show', `${snapshots(project)[0]}:mine.txt`)).toBe('mine');
-  project.belay('undo', session.id);
-  expect([project.has('committed.txt'), project.has('mine.txt')]).toEqual([true, true]);
+  project.check(project.belay('undo', session.id));
+  expect(['own.txt', 'committed.txt', 'mine.txt'].filter((name) => project.has(name))).toEqual([
+    'committed.txt',
+    'mine.txt',
+  ]);
 });
 
 test("the agent hears of it when it commits the person's held secret", async () => {
   const { project, session } = setUp();
   project.write({ 'mine.py': `token = "${githubToken()}"\n` });
-  await session.prompt();
+  await session.working();
   project.commit('Everything');
   expect((await session.stop()).block).toContain('mine.py');
 });
@@ -58,7 +64,7 @@ test("conflict markers that the agent was asked to resolve are not committed as 
   project.write({ 'a.txt': 'stashed\n' }).git('stash');
   project.commit('Other', { 'a.txt': 'other\n' });
   project.run('git', ['stash', 'pop']);
-  await session.prompt();
+  await session.working();
   project.write({ 'a.txt': 'resolved\n' }).git('add', 'a.txt');
   await session.stop();
   expect(project.git('show', 'HEAD:a.txt')).toBe('resolved');
@@ -73,10 +79,10 @@ test.each(['commit --no-edit -a', 'merge --abort'])(
     project.commit('Theirs', { 'a.txt': 'theirs\n', 'theirs.txt': 'theirs' });
     project.git('switch', '-q', 'main');
     project.commit('Ours', { 'a.txt': 'ours\n' });
-    await session.prompt();
+    await session.working();
     project.write({ 'own.txt': 'own' }).run('git', ['merge', 'theirs']);
     await session.stop();
-    await session.prompt();
+    await session.working();
     project.git(...ending.split(' '));
     await session.stop();
     expect(project.json('diff').worktrees[0].files).toEqual(['own.txt']);
@@ -88,7 +94,7 @@ test("what a reset brings in from another branch is not the agent's work", async
   project.git('switch', '-qc', 'theirs');
   project.commit('Theirs', { 'theirs.txt': 'theirs' });
   project.git('switch', '-q', 'main');
-  await session.prompt();
+  await session.working();
   project.write({ 'own.txt': 'own' }).git('reset', '--hard', 'theirs');
   await session.stop();
   expect(project.json('diff').worktrees[0].files).toEqual(['own.txt']);

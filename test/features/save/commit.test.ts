@@ -4,11 +4,11 @@ import { changedIn, filesIn, head, reachable, setUp, snapshots, subjects } from 
 import { BOTH_WAYS } from '../../support/sandbox.ts';
 
 describe.each(BOTH_WAYS)('$way', ({ warm }) => {
-  test('commits the turn quietly, with a subject that says what changed and a trailer', async () => {
+  test('commits the turn in one line, with a subject that says what changed and a trailer', async () => {
     const { project, session } = setUp({ warm });
     expect(await session.turn({ 'src/cart.ts': 'a', 'README.md': 'b' })).toMatchObject({
       status: 0,
-      stdout: '',
+      person: expect.stringMatching(/^belay: Committed 2 files on main as \w{8}\.$/),
       stderr: '',
     });
     expect(subjects(project)[0]).toBe('chore: add src/cart.ts; update README.md');
@@ -22,7 +22,7 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     await session.turn({ 'both.txt': 'mine\nagent\n' });
     expect(subjects(project).slice(0, 2)).toEqual([
       'chore: update both.txt',
-      "chore: before the agent's turn: add both.txt, mine.txt",
+      "chore: before the agent's turn: add both.txt",
     ]);
     expect(project.git('show', 'HEAD~:both.txt')).toBe('mine');
   });
@@ -38,18 +38,21 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
 
   test('eight Stops at once all succeed and make one commit', async () => {
     const { box, project, session } = setUp({ warm });
-    await session.prompt();
+    await session.working();
     project.write({ 'a.txt': 'a' });
+    await session.rest();
     const results = await Promise.all(Array.from({ length: 8 }, () => session.stop()));
-    expect(results.map(({ status, stdout }) => [status, stdout])).toEqual(Array(8).fill([0, '']));
+    expect(results.map(({ status }) => status)).toEqual(Array(8).fill(0));
+    expect(results.flatMap(({ person }) => person ?? [])).toEqual([expect.stringContaining('Committed 1 file')]);
     expect(subjects(project)).toEqual(['chore: add a.txt', 'First commit']);
     expect(box.notes('fault')).toEqual([]);
   });
 });
 
-test("with no recorded beginning, everything since HEAD is the turn's", async () => {
+test('in a session whose start belay missed, only what its calls changed is its own', async () => {
   const { project, session } = setUp();
-  project.write({ 'a.txt': 'a' });
+  project.write({ 'mine.txt': 'mine' });
+  await session.write('a.txt', 'a');
   await session.stop();
   expect(subjects(project)).toEqual(['chore: add a.txt', 'First commit']);
 });
@@ -57,7 +60,7 @@ test("with no recorded beginning, everything since HEAD is the turn's", async ()
 test('works before the first commit', async () => {
   const { project, session } = setUp({ files: null });
   await session.turn({ 'a.txt': 'a' });
-  expect(filesIn(project)).toEqual(['.claude/belay.toml', 'a.txt']);
+  expect(filesIn(project)).toEqual(['a.txt']);
   expect(changedIn(project)).toEqual(['a.txt']);
 });
 
@@ -65,7 +68,7 @@ test('works from a subfolder, in a SHA-256 repository, with odd names', async ()
   const { project, session } = setUp({ initArgs: ['--object-format=sha256'], files: { 'sub/keep': '' } });
   const names = ['-rf', 'a b', 'new\nline', '$(touch pwned)', ':(top)x', '*', 'é漢', '"q"', '\x1B[31mred'];
   session.cwd = project.path('sub');
-  await session.prompt();
+  await session.working();
   project.write(Object.fromEntries(names.map((name) => [name, name])));
   writeFileSync(
     Buffer.concat([Buffer.from(project.path('latin')), Buffer.from(process.platform === 'linux' ? [0xe9] : [])]),
@@ -79,7 +82,7 @@ test('works from a subfolder, in a SHA-256 repository, with odd names', async ()
 
 test('a folder that became a link, and a file that became a folder', async () => {
   const { project, session } = setUp({ files: { 'dir/a': 'a', 'other/a': 'b', file: 'f' } });
-  await session.prompt();
+  await session.working();
   for (const name of ['dir', 'file']) rmSync(project.path(name), { recursive: true });
   symlinkSync('other', project.path('dir'));
   project.write({ 'file/inner': 'i' });
@@ -123,12 +126,12 @@ test('a large repository sees new files through the untracked cache', async () =
   }
 });
 
-test('a partly staged version is kept on a ref first', async () => {
-  const { project, session } = setUp();
+test('belay save keeps a partly staged version on a ref first', () => {
+  const { project } = setUp();
   project.write({ 'a.txt': 'staged' }).git('add', 'a.txt');
   const staged = project.git('rev-parse', ':a.txt');
   project.write({ 'a.txt': 'working' });
-  await session.turn({ 'b.txt': 'b' });
+  project.belay('save');
   expect(project.git('show', 'HEAD:a.txt')).toBe('working');
   expect(reachable(project)).toContain(staged);
 });
@@ -136,7 +139,7 @@ test('a partly staged version is kept on a ref first', async () => {
 test('the stash is left alone, and what the agent stashed is not committed on another branch', async () => {
   const { project, session } = setUp();
   project.write({ 'README.md': 'my draft' });
-  await session.prompt();
+  await session.working();
   project.git('stash');
   project.git('switch', '-q', '-c', 'fix');
   project.write({ 'fix.txt': 'fix' });
@@ -189,13 +192,15 @@ test('in snapshot mode, the one snapshot of a turn records how the checks went',
 
 test('a write that fails, as on a full disk, is visible and damages nothing', async () => {
   const { box, project, session } = setUp();
-  await session.prompt();
+  await session.working();
   const before = head(
     project.write({ 'big.bin': Buffer.from(Array.from({ length: 900_000 }, () => Math.random() * 256)) }),
   );
   // A limit on file size stands in for the disk.
   box.write({ 'bin/git': `#!/bin/sh\ntrap '' XFSZ\nulimit -f 200\nPATH='${box.env.PATH}' exec git "$@"\n` });
-  const result = await session.send('Stop', {}, { PATH: `${box.path('bin')}:${box.env.PATH}` });
+  session.env.PATH = `${box.path('bin')}:${box.env.PATH}`;
+  const result = await session.stop();
+  session.env.PATH = box.env.PATH;
   expect(result).toMatchObject({ status: 0, block: undefined, person: expect.stringContaining('save failed') });
   expect([head(project), project.git('status', '--porcelain'), project.has('.git/index.lock')]).toEqual([
     before,
@@ -206,14 +211,15 @@ test('a write that fails, as on a full disk, is visible and damages nothing', as
   expect(changedIn(project)).toEqual(['big.bin']);
 });
 
-test('a recorded beginning that git has collected counts as none', async () => {
+test("the person's version of a file may have been collected by git, and undo then leaves that file alone", async () => {
   const { project, session } = setUp();
   project.write({ 'mine.txt': 'mine' });
-  await session.prompt();
+  await session.working();
   project.git('gc', '-q', '--prune=now');
-  project.write({ 'a.txt': 'a' });
+  project.write({ 'a.txt': 'a', 'mine.txt': 'mine, extended' });
   await session.stop();
   expect(changedIn(project)).toEqual(['a.txt', 'mine.txt']);
+  expect(project.json('undo').files).toEqual(['a.txt']);
 });
 
 test.each([

@@ -1,5 +1,6 @@
-import { readdirSync } from 'node:fs';
+import { linkSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { pathsOf } from '../../../lib/core/state/locate.ts';
 import { changedIn, head, setUp, snapshots, subjects, workingFiles } from '../../support/repo.ts';
 import { githubToken } from '../../support/secrets.ts';
 
@@ -64,10 +65,9 @@ describe("what came from elsewhere is not the session's work", () => {
     project.git('branch', '-q', '-u', 'upstream');
     project.write({ 'mine.txt': 'mine' });
     await session.prompt();
-    project.check(project.run('sh', ['-c', command]));
-    project.write({ 'work.txt': 'work' });
+    await session.shell(`${command}; sleep 0.02; echo work >work.txt`);
     await session.stop();
-    expect([changedIn(project), changedIn(project, 'HEAD~')]).toEqual([['work.txt'], ['mine.txt']]);
+    expect([changedIn(project), project.git('status', '--porcelain')]).toEqual([['work.txt'], '?? mine.txt']);
     expect(filesOf(project)).toEqual([...committed, 'work.txt']);
     project.check(project.belay('undo'));
     expect(['theirs.txt', 'mine.txt', 'own.txt', 'work.txt'].filter((name) => project.has(name))).toEqual([
@@ -114,9 +114,9 @@ test('restore brings back some paths or all, after a snapshot that undoes it', a
 
   const undoing = box.at(project.path('src')).json('restore', id, 'a.txt').before;
   expect([project.read('src/a.txt'), project.read('b.txt')]).toEqual(['a1', 'b2']);
-  project.belay('restore', id);
-  expect([project.read('b.txt'), project.has('c.txt'), project.has('.env')]).toEqual(['b1', false, true]);
-  project.belay('restore', undoing);
+  const undoingAll = project.json('restore', id).before;
+  expect([project.read('b.txt'), project.has('c.txt'), project.has('.env')]).toEqual(['b1', true, true]);
+  for (const snapshot of [undoingAll, undoing]) project.belay('restore', snapshot);
   expect([workingFiles(project), project.git('diff', '--cached')]).toEqual([before, '']);
   expect(project.belay('restore', id, 'typo.txt').stderr).toContain('has no typo.txt');
 });
@@ -151,12 +151,12 @@ test('squash folds the unpushed auto-commits at the tip, and nothing else', asyn
     ['a', 'b'],
   ]);
   expect(project.git('status', '--porcelain')).toBe('A  staged');
-  expect([project.belay('squash', '-m', 'Again').status, project.belay('squash').status]).toEqual([1, 2]);
+  expect([project.belay('squash', '-m', 'Again').status, project.belay('squash').status]).toEqual([1, 1]);
 });
 
 test('a branch that the turn makes and merges is its work', async () => {
   const { project, session } = setUp();
-  await session.prompt();
+  await session.working('git commit');
   project.git('switch', '-q', '-c', 'own');
   project.commit('Own', { 'own.txt': 'own' });
   project.git('switch', '-q', 'main');
@@ -216,4 +216,80 @@ test('pruning drops old and committed snapshots, keeps recent work and the newes
       .map(({ subject }) => subject)
       .slice(9),
   ).toEqual(['4-newest-0', '3-only-copy']);
+});
+
+test('undo --turn goes back a turn at a time, and --dry-run changes nothing', async () => {
+  const { project, session } = setUp();
+  for (const content of ['one', 'two', 'three']) await session.turn({ 'a.txt': content, [content]: '' });
+  expect(project.belay('undo', '--turn', '--dry-run').stdout).toMatch(/would:\n  update a.txt\n  remove three\n$/);
+  const undone = () => (project.check(project.belay('undo', '--turn')), project.has('a.txt') && project.read('a.txt'));
+  expect([project.read('a.txt'), undone(), undone(), undone()]).toEqual(['three', 'two', 'one', false]);
+  expect(project.belay('undo', '--turn').stdout).toContain('Nothing is left');
+});
+
+test('restore keeps what has been pulled since, in the same file too', async () => {
+  const { project, session } = setUp({ config: 'commit.mode = "snapshot"', files: { 'f.txt': lines() } });
+  await session.turn({ 'f.txt': lines({ 0: 'agent' }) });
+  project.commit('Pulled', { 'f.txt': lines({ 19: 'theirs' }), 'theirs.txt': '' });
+  project.check(project.belay('restore', snapshots(project)[0]));
+  expect([project.read('f.txt'), project.has('theirs.txt')]).toEqual([lines({ 0: 'agent', 19: 'theirs' }), true]);
+});
+
+test('undo keeps what a clean filter strips', async () => {
+  const { box, project, session } = setUp({
+    files: { '.gitattributes': '*.nb filter=strip\n', 'a.nb': 'cell 1\ncell 2\n' },
+  });
+  project.git('config', 'filter.strip.clean', "sed '/^OUT/d'");
+  await session.turn({ 'a.nb': 'cell 1\nOUT 1\nchanged\nOUT 2\n' });
+  expect(project.belay('undo').stdout).toContain('all of it was copied to ~/');
+  expect(project.read('a.nb')).toBe('cell 1\nOUT 1\ncell 2\nOUT 2\n');
+  expect(readFileSync(pathsOf(box.places, 'copy')[0], 'utf8')).toContain('changed\nOUT 2');
+});
+
+test('undo deletes nothing outside a sparse cone', async () => {
+  const { project, session } = setUp({ files: { 'in/a': 'a', 'out/b': 'b', 'out/c': 'c' } });
+  project.git('sparse-checkout', 'set', 'in', '.claude');
+  project.write({ 'out/b': 'b', 'out/mine': 'mine' });
+  await session.turn({ 'in/a': 'changed' });
+  project.check(project.belay('undo'));
+  expect(['in/a', 'out/b', 'out/mine'].map((name) => project.read(name))).toEqual(['a', 'b', 'mine']);
+});
+
+test('undo takes back a rename that changes only case', async () => {
+  const { project, session } = setUp();
+  await session.prompt();
+  await session.shell('git mv README.md readme.md');
+  await session.stop();
+  // A second name for the same file stands for a disk that ignores case.
+  if (!project.has('README.md')) linkSync(project.path('readme.md'), project.path('README.md'));
+  project.git('config', 'core.ignorecase', 'true');
+  project.check(project.belay('undo'));
+  expect(readdirSync(project.dir).filter((name) => name.endsWith('.md'))).toEqual(['README.md']);
+  expect(project.read('README.md')).toBe('# Project\n');
+});
+
+test("after the client's rewind, diff shows the net work", async () => {
+  const { project, session } = setUp({ files: { 'f.txt': 'first\n' } });
+  await session.turn({ 'f.txt': 'abandoned\n', 'gone.txt': 'abandoned\n' });
+  rmSync(project.write({ 'f.txt': 'first\n' }).path('gone.txt'));
+  await session.turn({ 'f.txt': 'second\n' });
+  expect(project.belay('diff').stdout.match(/^[-+]\w.*/gm)).toEqual(['-first', '+second']);
+});
+
+test("squash folds auto-commits that lie between the agent's own into those", async () => {
+  const { project, session } = setUp();
+  for (const name of ['a', 'b']) {
+    await session.turn({ [name]: name });
+    project.write({ [`own-${name}`]: '' }).git('add', '-A');
+    project.git('commit', '-qm', `Own ${name}\n\nWhy.`, '--author=Other <other@example.com>');
+  }
+  expect(project.json('squash').folded).toBe(2);
+  expect(project.git('log', '-2', '--format=%an: %s %b', '--name-only').split(/\n+/)).toEqual([
+    'Other: Own b Why.',
+    'b',
+    'own-b',
+    'Other: Own a Why.',
+    'a',
+    'own-a',
+  ]);
 });

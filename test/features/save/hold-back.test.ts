@@ -58,7 +58,7 @@ test('only a newly added secret holds a file: not one that was there, or moved',
   const { project, session } = setUp({
     files: { 'a.txt': `${githubToken()}\n`, 'old.txt': githubToken(1), 'b.txt': 'b\n' },
   });
-  await session.prompt();
+  await session.working();
   project.git('mv', 'old.txt', 'new.txt');
   project.write({ 'a.txt': `${githubToken()}\nmore\n`, 'b.txt': `b\n${githubToken(2)}` });
   await session.stop();
@@ -80,7 +80,7 @@ test('commit.allow, LFS and git add each let a file through', async () => {
   });
   await session.turn({ 'art.psd': LARGE, 'data/raw/a.csv': 'a', '.env': 'A=1', 'fixtures/key': githubToken() });
   expect(changedIn(project)).toEqual(['.env', 'fixtures/key']);
-  await session.prompt();
+  await session.working();
   project.git('config', 'filter.lfs.clean', 'wc -c');
   project.git('add', 'data/raw/a.csv');
   await session.stop();
@@ -105,7 +105,7 @@ test('an embedded repository is held, even if staged; a dirty submodule is repor
     'sub',
   );
   project.commit('Add the submodule');
-  await session.prompt();
+  await session.working();
   box.project('project/empty', { optIn: false, files: null }).write({ a: 'a' });
   box.project('project/staged', { optIn: false });
   project.git('add', 'staged');
@@ -120,7 +120,7 @@ test('an embedded repository is held, even if staged; a dirty submodule is repor
 test('the agent hears at Stop of a value from .env that it wrote, and of a secret that it committed itself', async () => {
   const { project, session } = setUp({ files: { '.gitignore': '.env' } });
   project.write({ '.env': `DB_PASSWORD=${noise(16)}` });
-  await session.prompt();
+  await session.working();
   project.commit('By the agent', { 'committed.txt': githubToken() });
   project.write({ 'copied.txt': noise(16) });
   const { block } = await session.stop();

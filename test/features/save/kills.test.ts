@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { signalGroup } from '../../../lib/core/system/process-id.ts';
 import { sleep } from '../../../lib/core/system/waiting.ts';
-import { reachable, setUp } from '../../support/repo.ts';
+import { setUp } from '../../support/repo.ts';
 
 const KILLS = Number(process.env.KILLS ?? 10);
 const SEED = Number(process.env.SEED ?? 20270102);
@@ -29,18 +29,19 @@ test.each([
   async (_, hooks) => {
     const { box, project, session } = setUp();
     project.write(hooks);
+    await session.working();
+    project.write({ 'first.txt': '' });
+    await session.rest();
     const started = performance.now();
-    await session.turn({ 'first.txt': '' });
-    const span = performance.now() - started;
+    await session.stop();
+    const span = 1.3 * (performance.now() - started);
 
     const moments = fc.sample(fc.tuple(fc.noBias(fc.nat(1000)), fc.boolean()), { seed: SEED, numRuns: KILLS });
     for (const [round, [moment, withChildren]] of moments.entries()) {
-      project.write({ 'mine.txt': `staged ${round}` }).git('add', 'mine.txt');
-      const staged = project.git('rev-parse', ':mine.txt');
-      project.write({ 'mine.txt': `mine ${round}` });
-      await session.prompt();
-      project.write({ 'work.txt': `work ${round}` });
-
+      project.write({ 'mine.txt': `mine ${round}`, 'both.txt': `mine ${round}` });
+      await session.working();
+      project.write({ 'work.txt': `work ${round}`, 'both.txt': `work ${round}` });
+      await session.rest();
       const { child, done } = session.launch('Stop', session.payload('Stop'));
       if (!(await Promise.race([done, sleep((span * moment) / 1000)]))) {
         signalGroup(child.pid, 'SIGSTOP');
@@ -49,17 +50,14 @@ test.each([
         await done;
       }
 
-      // Anything but silence would mean a snapshot, a lock that had to age, or a fault.
-      expect((await session.stop()).stdout, `round ${round}`).toBe('');
-      expect(['mine.txt', 'work.txt'].map((name) => project.git('show', `HEAD:${name}`))).toEqual([
-        `mine ${round}`,
-        `work ${round}`,
-      ]);
+      // Anything more would mean a snapshot, a lock that had to age, or a fault.
+      expect((await session.stop()).person ?? '', `round ${round}`).toMatch(/^(belay: Committed .*\.)?$/);
+      const versions = ['HEAD:work.txt', 'HEAD:both.txt', 'HEAD~:both.txt'].map((name) => project.git('show', name));
+      expect(versions, `round ${round}`).toEqual([`work ${round}`, `work ${round}`, `mine ${round}`]);
       expect([project.git('status', '--porcelain'), project.has('.git/index.lock')], `round ${round}`).toEqual([
-        '',
+        '?? mine.txt',
         false,
       ]);
-      expect(reachable(project)).toContain(staged);
       expect(project.run('git', ['fsck', '--no-dangling'])).toMatchObject({ status: 0, stdout: '' });
     }
   },

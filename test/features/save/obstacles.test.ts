@@ -71,7 +71,10 @@ describe('locks', () => {
     project.run('rm', ['.git/index.lock']);
     project.write({ 'mine.txt': 'mine' });
     await session.turn({});
-    expect([changedIn(project), changedIn(project, 'HEAD~')]).toEqual([['more.txt', 'work.txt'], ['mine.txt']]);
+    expect([changedIn(project), project.git('status', '--porcelain')]).toEqual([
+      ['more.txt', 'work.txt'],
+      '?? mine.txt',
+    ]);
   });
 
   test('an old lock that a program holds open is kept', async () => {
@@ -189,11 +192,8 @@ describe("the repository's hooks and signing", () => {
 
   test('a failing hook is quoted, and takes the labelled commit back too', async () => {
     const { project, session } = setUp();
-    hook(
-      project,
-      'git diff --cached --name-only | grep -q work.txt && echo "error: work.txt is bad" && exit 1; exit 0',
-    );
-    project.write({ 'mine.txt': 'mine' }).git('add', 'mine.txt');
+    hook(project, 'git show :work.txt | grep -q work && echo "error: work.txt is bad" && exit 1; exit 0');
+    project.write({ 'work.txt': 'mine' });
     await expectSnapshot(project, session, 'a commit hook failed: error: work.txt is bad');
   });
 
@@ -243,12 +243,12 @@ describe("the repository's hooks and signing", () => {
   test('hooks under core.hooksPath run for both commits', async () => {
     const { project, session } = setUp({ files: { '.husky/commit-msg': '#!/bin/sh\necho "Checked: yes" >>"$1"\n' } });
     project.git('config', 'core.hooksPath', '.husky');
-    project.write({ 'mine.txt': 'mine' });
+    project.write({ 'a.txt': 'mine' });
     await session.turn({ 'a.txt': 'a' });
     expect(project.git('log', '--format=%B').match(/Checked: yes/g)).toHaveLength(2);
     expect([changedIn(project), changedIn(project, 'HEAD~'), project.git('status', '--porcelain')]).toEqual([
       ['a.txt'],
-      ['mine.txt'],
+      ['a.txt'],
       '',
     ]);
   });

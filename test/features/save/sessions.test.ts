@@ -7,7 +7,7 @@ const SUBAGENT = { background_tasks: [{ type: 'subagent', status: 'running' }] }
 async function midTurn(options) {
   const context = setUp(options);
   await context.session.start();
-  await context.session.prompt();
+  await context.session.working();
   context.project.write({ 'half.txt': 'half' });
   return context;
 }
@@ -43,24 +43,24 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     const { project, session } = await midTurn({ warm });
     expect((await session.stop(SUBAGENT)).stdout).toBe('');
     expect([snapshots(project).length, subjects(project).length]).toEqual([1, 1]);
-    project.write({ 'rest.txt': 'rest' });
+    await session.write('rest.txt', 'rest');
     await session.prompt('<task-notification>');
     await session.stop({ background_tasks: [{ type: 'shell', status: 'running' }] });
     expect(subjects(project)).toEqual(['chore: add half.txt, rest.txt', 'First commit']);
   });
 });
 
-test('another session mid-turn makes it a snapshot, and each keeps its own work', async () => {
+test('two sessions in one checkout each commit their own work', async () => {
   const { project, session: first } = setUp();
   const second = project.session();
   await first.prompt();
   await second.prompt();
   await first.write('first.txt', 'first');
   await second.write('second.txt', 'second');
-  expect((await second.stop()).person).toContain('another session is mid-turn');
-  expect(subjects(project)).toHaveLength(1);
+  await second.stop();
+  expect(changedIn(project)).toEqual(['second.txt']);
   await first.stop();
-  expect(changedIn(project)).toEqual(['first.txt', 'second.txt']);
+  expect(changedIn(project)).toEqual(['first.txt']);
   expect([first, second].map(({ id }) => project.json('diff', id).worktrees[0].files)).toEqual([
     ['first.txt'],
     ['second.txt'],
@@ -72,7 +72,7 @@ test("what the person does after Esc is not the agent's", async () => {
   await session.send('Interrupt');
   project.write({ 'mine.txt': 'mine' });
   await session.turn({ 'rest.txt': 'rest' });
-  expect([changedIn(project), changedIn(project, 'HEAD~')]).toEqual([['half.txt', 'rest.txt'], ['mine.txt']]);
+  expect([changedIn(project), project.git('status', '--porcelain')]).toEqual([['half.txt', 'rest.txt'], '?? mine.txt']);
 });
 
 test("SessionEnd does not commit the person's edits after the last Stop", async () => {
@@ -87,8 +87,9 @@ test("SessionEnd does not commit the person's edits after the last Stop", async 
 test('after EnterWorktree both worktrees are saved, each on its own branch', async () => {
   const { box, project, session } = await midTurn();
   project.git('worktree', 'add', '-q', '.claude/worktrees/side');
-  const side = box.at(project.path('.claude/worktrees/side')).write({ 'side.txt': 'side' });
+  const side = box.at(project.path('.claude/worktrees/side'));
   session.cwd = side.dir;
+  await session.shell('cp README.md side.txt');
   await session.stop();
   expect([changedIn(project), changedIn(side)]).toEqual([['half.txt'], ['side.txt']]);
 });
@@ -102,16 +103,16 @@ test('saves another opted-in repository that it wrote to and those in commit.als
   ];
   box.personal('commit.also = ["~/notes", "~/absent"]');
   library.write({ 'mine.txt': 'mine' });
-  await session.prompt();
+  await session.working();
   for (const file_path of [library.path('a.txt'), stranger.path('a.txt')]) {
     await session.check('Write', { file_path, content: 'a' });
     await session.write(file_path, 'a');
   }
   notes.write({ 'today.txt': 'today' });
   expect((await session.stop()).person).toContain('absent is not a git repository');
-  expect([changedIn(library), changedIn(library, 'HEAD~'), changedIn(notes), subjects(stranger)]).toEqual([
+  expect([changedIn(library), library.git('status', '--porcelain'), changedIn(notes), subjects(stranger)]).toEqual([
     ['a.txt'],
-    ['mine.txt'],
+    '?? mine.txt',
     ['today.txt'],
     ['First commit'],
   ]);

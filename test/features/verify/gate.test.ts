@@ -11,6 +11,9 @@ const PASSING = { state: 'ok\n' };
 const AGAIN = { stop_hook_active: true };
 const SUBAGENT = { background_tasks: [{ type: 'subagent', status: 'running' }] };
 
+const NIGHT = { CLAUDE_CODE_SESSION_ATTENDED: '0' };
+const gateVerdicts = (box) => [...readVerdicts(box.places)].filter(({ kind }) => kind === 'gate');
+
 function checked({ warm = false, verify = 'run = ["./check"]', env } = {}) {
   const box = sandbox({ warm }).write({ runs: '' });
   const project = box.project('shop', { files: { check: CHECK, state: 'new\n' }, config: `[verify]\n${verify}` });
@@ -25,14 +28,14 @@ function checked({ warm = false, verify = 'run = ["./check"]', env } = {}) {
 
 describe.each(BOTH_WAYS)('$way', ({ warm }) => {
   test('failing work is saved and sent back, and the fix ends in a verified commit', async () => {
-    const { project, session, trailer } = checked({ warm });
+    const { session, trailer } = checked({ warm });
     const { block } = await session.turn(FAILING);
     expect(block).toContain('`./check` failed with exit code 1:\n--- FAIL: TestTotal');
     expect(readFileSync(/Full log: (.+)/.exec(block)[1], 'utf8')).toBe(FAILING.state);
     expect(trailer()).toBe('failed');
 
-    project.write(PASSING);
-    expect((await session.stop(AGAIN)).stdout).toBe('');
+    await session.write('state', PASSING.state);
+    expect((await session.stop(AGAIN)).block).toBeUndefined();
     expect(trailer()).toBe('passed');
   });
 
@@ -52,7 +55,7 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     expect(await session.turn({ state: FAILING.state.replace('0.01', '0.32') })).toMatchObject(reminder);
     expect((await session.turn({ state: `${FAILING.state}--- FAIL: TestTax\n` })).block).toContain('1 of 3');
 
-    const replayed = [...readVerdicts(box.places)].map((record) => replayGate(record));
+    const replayed = gateVerdicts(box).map((record) => replayGate(record));
     expect(replayed.map(({ after }) => after)).toEqual(
       ['block', 'block', 'block', 'let go', 'remind', 'remind', 'block'].map((action) => `${action} (failed)`),
     );
@@ -104,7 +107,7 @@ test('a new turn has three blocks again, but waiting for subagents does not rene
 
 test('belay verify earns the mark, and a failure of the same content takes it back', async () => {
   const { box, project, session, runs, trailer } = checked({ verify: 'run = ["./check", "test ! -e ../outage"]' });
-  await session.prompt();
+  await session.working();
   expect(project.belay('verify')).toMatchObject({ status: 1, stdout: expect.stringContaining('`./check` failed') });
   expect(project.write(PASSING).belay('verify')).toMatchObject({ status: 0, stdout: '2 checks passed.\n' });
   await session.stop();
@@ -172,6 +175,7 @@ test('a flood of output and lint findings still makes a short message and a boun
       [[format.tools]]
       paths = ["*.txt"]
       run = ["sh", "-c", "seq -f 'a.txt:%g:1: unused import' 500; exit 1"]`,
+    env: NIGHT,
   });
   const { block } = await session.turn({ state: FAILING.state.repeat(100), 'a.txt': 'text\n' });
   expect(block).toMatch(/TestTotal[^]*Full log[^]*Lint findings:[^]*unused import/);
@@ -182,13 +186,13 @@ test('a flood of output and lint findings still makes a short message and a boun
 
 test('lint findings block even with no commands', async () => {
   const verify = `[[format.tools]]\npaths = ["*.txt"]\nrun = ["sh", "-c", "echo 'a.txt:1:1: unused import'; exit 1"]`;
-  expect((await checked({ verify }).session.turn({ 'a.txt': 'text\n' })).block).toContain('unused import');
+  expect((await checked({ verify, env: NIGHT }).session.turn({ 'a.txt': 'text\n' })).block).toContain('unused import');
 });
 
 test('a verdict cannot be replayed for commands that were never run', async () => {
   const { box, session } = checked();
   await session.turn(FAILING);
-  const [record] = readVerdicts(box.places);
+  const [record] = gateVerdicts(box);
   const withCommands = (run) => replayGate(record, { ...record.config, verify: { run } });
   expect(withCommands([])).toMatchObject({ before: 'block (failed)', after: 'pass (not run)' });
   expect(() => withCommands(['make'])).toThrow('"failure of make" was not recorded');

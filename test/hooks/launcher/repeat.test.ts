@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { REGISTRATIONS } from '../../../lib/core/host/events.ts';
+import { sleep, waitUntil } from '../../../lib/core/system/waiting.ts';
 import { workingFiles } from '../../support/repo.ts';
 import { BOTH_WAYS, sandbox } from '../../support/sandbox.ts';
 
@@ -10,6 +11,8 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     const session = project.session();
     await session.start();
     await session.prompt();
+    await session.write('b.txt', 'b');
+    await session.settled();
     const tool_input = { file_path: project.write({ 'a.ts': 'export const  a=1' }).path('a.ts'), content: '' };
     const send = async () => {
       const { status } = await session.send(event, {
@@ -17,6 +20,8 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
         tool_input,
         tool_response: { type: 'create' },
       });
+      await waitUntil(() => box.processes().every((line) => line.endsWith('--worker')), 20_000);
+      await sleep(50).then(() => session.settled());
       return [
         status,
         workingFiles(project),

@@ -3,13 +3,13 @@ import { linkedWorktrees, repoAt } from '../../../core/git/locate.ts';
 import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
 import { findProject } from '../../../core/project/project.ts';
 import { listedProjects } from '../../../core/project/registry.ts';
+import { worktreesSaved } from '../../../core/saving/health.ts';
 import { allSessions, isRunning, lifeOf } from '../../../core/session/life.ts';
 import { RECORDS, type KindName } from '../../../core/state/records.ts';
 import { removeProjectRecords, removeRecords } from '../../../core/state/remove.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { realPath, statOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
-import { worktreesSaved } from '../../../features/save/health.ts';
 import { workSpansOf } from '../../../features/save/turn/work-spans.ts';
 import type { Cli, Command } from '../command.ts';
 

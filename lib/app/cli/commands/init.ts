@@ -3,12 +3,12 @@ import { dirname } from 'node:path';
 import { repoAt } from '../../../core/git/locate.ts';
 import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
 import { register, type ConfigFile } from '../../../core/project/registry.ts';
-import { approvedFor, awaitingTrust, configPath } from '../../../core/project/workspace.ts';
+import { approvedFor, awaitingTrust, configPath, neverApproved } from '../../../core/project/workspace.ts';
 import { lstatOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { excludeLocalConfig, LOCAL_CONFIG } from '../../install/exclude.ts';
-import { starterConfig } from '../../install/starter-config.ts';
+import { sharedBranches, starterConfig } from '../../install/starter-config.ts';
 import type { Command } from '../command.ts';
 import { projectToOptIn } from '../opt-in.ts';
 
@@ -20,14 +20,17 @@ export const init: Command<{ local?: boolean }> = {
   async run(cli, [folder], { local }) {
     const { places } = cli;
     const project = projectToOptIn(cli, folder);
-    const file: ConfigFile = local ? LOCAL_CONFIG : '.claude/belay.toml';
+    const shared = await sharedBranches(cli, project.dir);
+    // Where others commit too, a file in git would go into the next pull request, and be missing on other branches.
+    const isPersonal = local || (shared.length > 0 && !lstatOf(configPath(project, '.claude/belay.toml')));
+    const file: ConfigFile = isPersonal ? LOCAL_CONFIG : '.claude/belay.toml';
     const approved = approvedFor(places, project);
     const path = configPath(project, file);
 
     // Only a file that this very run wrote is approved unseen.
     const isNew = !lstatOf(path);
     if (isNew) {
-      approved[file] = await starterConfig(cli, project.dir);
+      approved[file] = starterConfig(project.dir, shared);
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, approved[file], { flag: 'wx' });
     }
@@ -40,7 +43,10 @@ export const init: Command<{ local?: boolean }> = {
       text: joinLines([
         `Opted in: ${withTilde(project.root, places)}`,
         isNew && `Wrote ${file}. After you edit it, run: belay trust`,
-        ...untrusted.map((name) => `${name} does not count until you approve it. Read it with: belay trust --dry-run`),
+        ...untrusted.map(
+          (name) =>
+            `${name} does not count until you approve it${name === neverApproved(places, project) ? ', and until then belay takes only snapshots' : ''}. Read it with: belay trust --dry-run`,
+        ),
         !repoAt(project.dir) && 'This is not a git repository, so nothing is saved until you run: git init',
       ]),
       data: { project: project.root, wrote: isNew ? path : null, awaitingTrust: untrusted },

@@ -11,9 +11,9 @@ export const report: Command<{ since?: string; all?: boolean }> = {
     '--since <time>': 'from this time on: 12h, 7d, yesterday, 2027-01-02 (default: 24h)',
     '--all': 'list every session, however many there are',
   },
-  run(cli, _, { since = '24h', all }) {
-    const data = buildReport(cli, momentOption('--since', since, cli.now()));
-    const failed = data.sessions.some(needsAttention) || data.faults.length > 0;
+  async run(cli, _, { since = '24h', all }) {
+    const data = await buildReport(cli, momentOption('--since', since, cli.now()));
+    const failed = data.sessions.some(needsAttention) || data.pauses.length > 0 || data.faults.length > 0;
     return { text: renderReport(data, cli.places, { all }), data, failed };
   },
 };

@@ -9,9 +9,15 @@ import { statOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { dayOf, timeOf } from '../../../core/text/units.ts';
-import { describeStored } from '../../../features/save/messages.ts';
-import { assertKept, findWork, netSpans, type SessionWork } from '../../../features/save/rewind/session-work.ts';
-import { undo as undoSpans } from '../../../features/save/rewind/undo.ts';
+import { describeCopies, describeStored } from '../../../features/save/messages.ts';
+import {
+  asPairs,
+  catchUp,
+  findWork,
+  netChanges,
+  type SessionWork,
+} from '../../../features/save/rewind/session-work.ts';
+import { undo as undoSpans, type UndoOptions } from '../../../features/save/rewind/undo.ts';
 import { Worktree } from '../../../features/save/worktree/worktree.ts';
 import { workspaceHere, type Cli, type Command } from '../command.ts';
 
@@ -22,7 +28,7 @@ export const diff: Command<{ stat?: boolean }> = {
   options: { '--stat': 'list the files only' },
   verbatim: true,
   async run(cli, [prefix], { stat }) {
-    const work = findWork(cli.places, prefix, () => workspaceHere(cli));
+    const work = await workMeant(cli, prefix);
     const worktrees = [];
     for (const { dir, project } of new Map(work.spans.map((span) => [span.dir, span])).values()) {
       const spans = work.spans.filter((span) => span.dir === dir);
@@ -30,9 +36,8 @@ export const diff: Command<{ stat?: boolean }> = {
       using worktree = new Worktree(
         openWorkspace(cli, { root: project, dir: statOf(dir) ? dir : project, optedIn: true }),
       );
-      await assertKept(worktree, work.id, spans);
       const [files, patches] = [new Set<string>(), [] as string[]];
-      for (const { from, to } of await netSpans(worktree, spans)) {
+      for (const { from, to } of await asPairs(worktree, await netChanges(worktree, work.id, spans))) {
         for (const { path } of await diffTrees(worktree, from, to)) files.add(readable(path));
         const patch = await worktree.bytes([
           '-c',
@@ -55,12 +60,16 @@ export const diff: Command<{ stat?: boolean }> = {
   },
 };
 
-export const undo: Command = {
+export const undo: Command<UndoOptions> = {
   usage: 'undo [session]',
   summary: "take one session's work back, by default the latest",
-  example: 'belay undo 28b282bf',
-  async run(cli, [prefix]) {
-    const work = findWork(cli.places, prefix, () => workspaceHere(cli));
+  example: 'belay undo --turn --dry-run',
+  options: {
+    '--turn': 'only its last turn; run it again for the one before',
+    '--dry-run': 'only show what would change',
+  },
+  async run(cli, [prefix], options) {
+    const work = await workMeant(cli, prefix, options.turn);
     const { dir, project } = spanToUndo(cli, work);
     // The work of a worktree that was merged and removed is taken back here.
     using worktree = new Worktree(
@@ -70,20 +79,31 @@ export const undo: Command = {
       worktree,
       work.id,
       work.spans.filter((span) => span.dir === dir),
+      options,
     );
     const elsewhere = [...new Set(work.spans.map((span) => span.dir))].filter((other) => other !== dir);
+    const what = `${options.turn ? 'the last turn of ' : ''}${nameOf(work)}`;
+    const lines = done?.changes.map((change) => `  ${summaryOf([change], 4096)}`) ?? [];
     const text = joinLines([
-      done
-        ? `Undid ${nameOf(work)}: ${summaryOf(done.changes, 200)}`
-        : `Nothing is left of the work of ${nameOf(work)}.`,
+      !done && `Nothing is left of the work of ${nameOf(work)}.`,
+      done &&
+        (options.dryRun
+          ? joinLines([`Undoing ${what} would:`, ...lines])
+          : `Undid ${what}: ${summaryOf(done.changes, 200)}`),
       done?.stored && describeStored(done.stored),
-      done && `To bring it back: belay undo ${shortId(done.session)}`,
+      ...describeCopies(done?.copies, cli.places),
+      done?.session && `To bring it back: belay undo ${shortId(done.session)}`,
       ...elsewhere.map((other) => `It also changed ${withTilde(other, cli.places)}. Undo that from there.`),
     ]);
     const files = done?.changes.map(({ path }) => readable(path)) ?? [];
     return { text, data: { undone: work.id, session: done?.session ?? null, files, saved: done?.stored ?? null } };
   },
 };
+
+async function workMeant(cli: Cli, prefix: string | undefined, agentsOnly?: boolean): Promise<SessionWork> {
+  if (findProject(cli.places, cli.cwd)) await catchUp(workspaceHere(cli));
+  return findWork(cli.places, prefix, () => workspaceHere(cli), agentsOnly);
+}
 
 /** The worktree here if the session worked in it, and else the only one that it worked in. */
 function spanToUndo({ places, cwd }: Cli, { id, spans, last }: SessionWork) {

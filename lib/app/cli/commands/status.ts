@@ -1,5 +1,6 @@
 import { loadPersonal } from '../../../core/config/personal.ts';
 import type { Config } from '../../../core/config/schema.ts';
+import { describeObstacle } from '../../../core/git/obstacle.ts';
 import { findProject } from '../../../core/project/project.ts';
 import { CONFIG_FILES } from '../../../core/project/registry.ts';
 import {
@@ -9,13 +10,15 @@ import {
   openWorkspace,
   type Workspace,
 } from '../../../core/project/workspace.ts';
+import { alarmOf, readHealth, type Health } from '../../../core/saving/health.ts';
+import { pauseIn } from '../../../core/saving/standing-obstacle.ts';
 import { isFile } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { count, durationOf } from '../../../core/text/units.ts';
-import { alarmOf, readHealth, type Health } from '../../../features/save/health.ts';
 import { describeHeld } from '../../../features/save/messages.ts';
-import { capture, heldItems } from '../../../features/save/worktree/capture.ts';
+import { lookNow } from '../../../features/save/turn/look.ts';
+import { heldItems } from '../../../features/save/worktree/capture.ts';
 import { shortCommit } from '../../../features/save/worktree/snapshots.ts';
 import { whyUnsavable, Worktree } from '../../../features/save/worktree/worktree.ts';
 import { runningWorkers } from '../../worker/supervise.ts';
@@ -48,6 +51,7 @@ export const status: Command = {
       await heldNow(workspace),
       runningWorkers(places).length,
     ];
+    const paused = await pauseIn(workspace);
     const rows = {
       Project: withTilde(project.dir, places),
       Configuration: inForce.join(', ') || 'the defaults',
@@ -59,6 +63,7 @@ export const status: Command = {
       loadPersonal(places).mistake,
       ...describeUntrusted(places, project),
       whyUnsavable(workspace),
+      paused && `Paused: only snapshots, because ${describeObstacle(paused)}.`,
       alarmOf(workspace),
     ].filter(Boolean);
     const table = Object.entries(rows).map(([name, value]) => `${name.padEnd(14)} ${value}`);
@@ -70,6 +75,7 @@ export const status: Command = {
         awaitingTrust: untrusted,
         lastSave: lastSave ?? null,
         held,
+        paused: paused?.cause ?? null,
         workers,
         warnings,
         // A webhook's address is its secret.
@@ -86,7 +92,11 @@ function describeFeatures({ guard, format, commit, verify, remind, research }: C
     Format: { edit: 'after each edit', stop: 'at Stop', never: 'off' }[format.when],
     Reminders: remind.length > 0 ? count(remind.length, 'reminder') : 'none',
     Verify: verify.run.join('; ') || 'no commands',
-    Commit: { branch: `at each Stop${except}`, snapshot: 'snapshots only', off: 'off' }[commit.mode],
+    Commit: {
+      branch: `${commit.scope === 'all' ? 'the whole tree' : "the session's files"} at each Stop${except}`,
+      snapshot: 'snapshots only',
+      off: 'off',
+    }[commit.mode],
     ...(research.pipeline && { Pipeline: research.pipeline }),
   };
 }
@@ -100,5 +110,5 @@ function describeSave(save: Health['lastSave'], now: number): string {
 async function heldNow(workspace: Workspace) {
   if (whyUnsavable(workspace)) return [];
   using worktree = new Worktree(workspace);
-  return heldItems(await capture(worktree));
+  return heldItems((await lookNow(worktree)).captured);
 }

@@ -1,8 +1,9 @@
 import { pathOf } from '../../../core/state/locate.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { count } from '../../../core/text/units.ts';
-import { contentOf } from '../../../features/save/worktree/content.ts';
-import { whyUnsavable } from '../../../features/save/worktree/worktree.ts';
+import { lookNow } from '../../../features/save/turn/look.ts';
+import { contentIn } from '../../../features/save/worktree/content.ts';
+import { whyUnsavable, Worktree } from '../../../features/save/worktree/worktree.ts';
 import { runChecks } from '../../../features/verify/checks.ts';
 import { workspaceHere, type Command } from '../command.ts';
 
@@ -19,7 +20,8 @@ export const verify: Command = {
       );
     }
     // Outside a repository the checks still run, though there is no content to mark.
-    const content = async () => (whyUnsavable(workspace) ? '' : contentOf(workspace));
+    using worktree = whyUnsavable(workspace) ? undefined : new Worktree(workspace);
+    const content = async () => (worktree ? contentIn(worktree, (await lookNow(worktree)).captured) : '');
     const failure = await runChecks(workspace, {
       log: pathOf(cli.places, 'verifyLog', workspace.project),
       before: await content(),

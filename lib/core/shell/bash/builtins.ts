@@ -89,6 +89,7 @@ function source([file = '']: string[], context: Context): End[] {
     return either(assign(state, 'VIRTUAL_ENV', [dirname(dirname(absolute(file, state.cwd)))], true));
   }
   const text = file === '/dev/stdin' ? context.stdin : trace.textOf(file, state.cwd);
+  trace.sourcesUnread ||= text === undefined;
   if (text === undefined) return either(state);
   return runText(text, context).map((end) => (end.status === 'return' ? { ...end, status: 'either' } : end));
 }

@@ -36,6 +36,10 @@ export class Trace implements Folders {
   readonly heredocs: { source: string; text: string; expansions: string[] }[] = [];
   /** Whether text that is written to a file was also read back, to be run or printed. */
   readBack = false;
+  /** Whether it leaves something running. */
+  detaches = false;
+  /** Whether it sources a file whose text is not known. */
+  sourcesUnread = false;
   readonly machine: Machine;
   /** Words hold scripts and scripts hold words, so the modules below the walker reach it through here. */
   readonly walk: Walk;

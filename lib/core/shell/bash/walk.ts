@@ -75,6 +75,7 @@ function walkList(statements: readonly Syntax.Statement[], context: Context): En
   for (const { command, background } of statements) {
     ends = after(ends, goesOn, context, (inner) => {
       const results = walk(command, inner);
+      inner.trace.detaches ||= Boolean(background);
       if (background) return either(inner.state);
       const stops = inner.state.strict && !inner.tested && command.type === 'Command';
       return stops ? results.map((end) => (failed(end) ? { ...end, status: 'exit' } : end)) : results;

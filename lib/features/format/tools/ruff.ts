@@ -37,7 +37,9 @@ async function tidyPython(job: Job): Promise<Finding[]> {
   const isDue = ({ putOff }: Finding) => job.handingOver || !putOff;
 
   const fix = job.handingOver ? ['check'] : ['check', `--unfixable=${PUT_OFF.join()}`];
-  const fixable = sound(filesWith((finding) => finding.fixable && isDue(finding)));
+  const fixable = sound(
+    filesWith((finding) => finding.fixable && isDue(finding)).filter(({ layoutOnly }) => !layoutOnly),
+  );
   await apply(fixable, fix, await propose(fixable, fix));
   const fixed = sound(fixable.files.filter(({ rewritten }) => rewritten));
   for (const { path } of fixed.files) formatting.delete(path);

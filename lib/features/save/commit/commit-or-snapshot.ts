@@ -1,12 +1,20 @@
-import { chosenObstacle, Obstructed, Outdated, stateObstacle, type Obstacle } from '../../../core/git/obstacle.ts';
+import { Obstructed, Outdated, type Obstacle } from '../../../core/git/obstacle.ts';
+import { turnsIn, type Turn } from '../../../core/ownership/turns.ts';
+import { changedByOthers } from '../../../core/ownership/uncommitted.ts';
+import { readPause } from '../../../core/saving/pause.ts';
+import { standingObstacle } from '../../../core/saving/standing-obstacle.ts';
+import { isRunning } from '../../../core/session/life.ts';
 import { makeWay } from '../locks/foreign-locks.ts';
-import { othersAtWork } from '../turn/turns.ts';
+import type { Look } from '../turn/look.ts';
 import type { Capture } from '../worktree/capture.ts';
 import { takeSnapshot } from '../worktree/snapshots.ts';
 import type { Worktree } from '../worktree/worktree.ts';
 import { commitPolicy } from './commit-policy.ts';
 import { commitToBranch } from './commit.ts';
-import { planCommits, type Authorship } from './plan.ts';
+import { planCommits, type Authorship, type Plan, type Versions } from './plan.ts';
+
+/** Stands for the session in a save that the person asked for. */
+export const BY_HAND = 'by-hand';
 
 export interface Occasion extends Authorship {
   /** Why the work is half done, and so gets only a snapshot. */
@@ -25,39 +33,77 @@ export interface Stored {
   files: number;
   branch?: string;
   obstacle?: Obstacle;
+}
+
+export interface Attempt {
+  stored?: Stored;
+  plan?: Plan;
   /** The repository's hooks may have rewritten files. */
   hooksRan?: boolean;
 }
 
-/** Puts what differs from `earlier` on the branch, or else in a snapshot. Stale locks are added to `cleared`. */
-export async function store(
-  worktree: Worktree,
-  occasion: Occasion,
+/** Why the branch is not even tried. */
+export function findObstacle(
+  { workspace, repo }: Worktree,
+  { unfinished, session, whole }: Occasion,
   captured: Capture,
-  earlier: string,
-  cleared: string[],
-  mayRetry: boolean,
-): Promise<Stored | 'outdated' | undefined> {
-  if (earlier === captured.tree || worktree.workspace.config.commit.mode === 'off') return undefined;
-  const plan = await planCommits(worktree, captured, earlier, occasion);
-  const files = plan.at(-1)?.changes.length ?? 0;
-  if (files === 0) return undefined;
+): Obstacle | undefined {
+  const standing = standingObstacle(workspace, repo, captured);
+  // `belay save` is the person's order to commit, unless they have paused that themselves.
+  const pause = session === BY_HAND ? readPause(workspace) : undefined;
+  const isOverruled = pause?.paths && standing?.cause === pause.cause;
+  if (standing && !isOverruled && (standing.kind !== 'lasting' || !unfinished)) return standing;
+  if (unfinished) return { kind: 'expected', cause: unfinished };
+  const takesAll = whole || workspace.config.commit.scope === 'all';
+  const isAtWork = (turn: Turn) => turn.session !== session && turn.open && isRunning(turn, workspace.now());
+  return takesAll && turnsIn(workspace, repo.root).some(isAtWork)
+    ? { kind: 'passing', cause: 'another session is mid-turn in this worktree' }
+    : undefined;
+}
 
+interface Storing {
+  occasion: Occasion;
+  files: Versions[];
+  /** Why the branch is not to be tried. */
+  obstacle?: Obstacle;
+  /** When the turn began. */
+  since: number;
+  /** Stale locks that are moved aside are added to this. */
+  cleared: string[];
+  mayRetry: boolean;
+}
+
+/** Puts the files on the branch, or else the working tree in a snapshot. */
+export async function commitOrSnapshot(
+  worktree: Worktree,
+  seen: Look,
+  { occasion, files, obstacle, since, cleared, mayRetry }: Storing,
+): Promise<Attempt | 'outdated'> {
+  const { captured, ledger } = seen;
   const { branch } = captured;
-  let obstacle = findObstacle(worktree, occasion, captured);
   let hooksRan = false;
   try {
     if (!obstacle) {
-      const [policy, moved] = await Promise.all([commitPolicy(worktree), makeWay(worktree, branch)]);
+      const [plan, policy, moved] = await Promise.all([
+        planCommits(worktree, seen, files, occasion),
+        commitPolicy(worktree),
+        makeWay(worktree, branch),
+      ]);
       cleared.push(...moved);
+      if (!plan) return {};
+      const leavesUnstaged = plan.isPartial || plan.commits.length > 1;
+      if (policy.mayStash && leavesUnstaged && changedByOthers(ledger, occasion.session, since).length > 0)
+        throw new Obstructed(
+          'passing',
+          'someone else is editing here, and a commit hook could take their changes out of the files',
+        );
       hooksRan = policy.hooks;
       // A hook can hang, or stash files and die.
       if (policy.hooks || policy.signs) await snapshotOf(worktree, captured, occasion);
+      const commit = await commitToBranch(worktree, captured, plan, policy);
       return {
-        kind: 'committed',
-        commit: await commitToBranch(worktree, captured, plan, policy),
-        files,
-        branch,
+        stored: { kind: 'committed', commit, files: plan.commits.at(-1)?.changes.length ?? 0, branch },
+        plan,
         hooksRan,
       };
     }
@@ -66,12 +112,15 @@ export async function store(
     if (!(error instanceof Obstructed)) throw error;
     obstacle = error.obstacle;
   }
+  const commit = await snapshotOf(worktree, captured, occasion);
   return {
-    kind: 'snapshot',
-    commit: await snapshotOf(worktree, captured, occasion),
-    files,
-    branch,
-    obstacle,
+    stored: {
+      kind: 'snapshot',
+      commit,
+      files: files.filter(({ before, after }) => before !== after).length,
+      branch,
+      obstacle,
+    },
     hooksRan,
   };
 }
@@ -83,13 +132,4 @@ export function snapshotOf(
 ): Promise<string> {
   const label = by.label?.replace(/: $/, '') ?? `on ${branch ?? 'a detached HEAD'}`;
   return takeSnapshot(worktree, { tree, parent: head, changes, label, session: by.session, verified: by.verified });
-}
-
-function findObstacle(worktree: Worktree, { unfinished, session }: Occasion, captured: Capture): Obstacle | undefined {
-  const { workspace } = worktree;
-  const obstacle =
-    chosenObstacle(workspace.config.commit, captured.branch) ??
-    (unfinished ? { kind: 'expected', cause: unfinished } : stateObstacle(worktree.repo, captured));
-  if (obstacle || othersAtWork(workspace, session).length === 0) return obstacle;
-  return { kind: 'passing', cause: 'another session is mid-turn in this worktree' };
 }

@@ -10,6 +10,8 @@ const KEYS = '^(commit\\.gpgsign|core\\.hookspath|gpg\\.(openpgp\\.)?program|hoo
 /** What the repository asks of a commit. */
 export interface CommitPolicy {
   hooks: boolean;
+  /** A pre-commit hook may take unstaged changes out of the files while it runs. */
+  mayStash: boolean;
   signs: boolean;
   /** Options and variables with which signing fails rather than asks for a passphrase. */
   unprompted: { args: string[]; env: Env };
@@ -36,8 +38,10 @@ async function readPolicy(git: Git): Promise<CommitPolicy> {
   const config = new Map(pairs.map(([key = '', value = 'true']) => [key, value]));
   const hooksPath = config.get('core.hookspath')?.replace(/^~(?=\/)/, git.system.places.home);
   const folder = hooksPath ? resolve(git.repo.root, hooksPath) : join(git.repo.commonDir, 'hooks');
+  const has = (name: string) => isExecutable(join(folder, name)) || pairs.some(([, value]) => value === name);
   return {
-    hooks: COMMIT_HOOKS.some((name) => isExecutable(join(folder, name)) || pairs.some(([, value]) => value === name)),
+    hooks: COMMIT_HOOKS.some(has),
+    mayStash: has('pre-commit'),
     signs: !/^(false|no|off|0|)$/i.test(config.get('commit.gpgsign') ?? ''),
     unprompted: {
       args: ['-c', `gpg.openpgp.program=${programFile('gpg-unprompted.sh')}`],

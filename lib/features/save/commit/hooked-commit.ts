@@ -1,78 +1,96 @@
-import { join, relative } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { isAutoCommit } from '../../../core/git/auto-commit.ts';
-import { Obstructed, Outdated, refusal } from '../../../core/git/obstacle.ts';
-import { diffTrees, setEntries } from '../../../core/git/trees.ts';
-import { redact } from '../../../core/secrets/scan.ts';
-import { replaceFile } from '../../../core/system/private-files.ts';
+import { Obstructed, Outdated } from '../../../core/git/obstacle.ts';
+import { readable } from '../../../core/git/raw-path.ts';
+import { treeWith } from '../../../core/git/tree-with.ts';
+import { diffTrees, setEntries, type TreeChange } from '../../../core/git/trees.ts';
 import type { RunResult } from '../../../core/system/run.ts';
-import { oneLine } from '../../../core/text/shape.ts';
-import { count, SECOND } from '../../../core/text/units.ts';
+import { SECOND } from '../../../core/text/units.ts';
 import { capture, type Capture } from '../worktree/capture.ts';
 import { carry } from '../worktree/carry.ts';
 import { checkOut } from '../worktree/check-out.ts';
 import type { Worktree } from '../worktree/worktree.ts';
 import type { CommitPolicy } from './commit-policy.ts';
+import { acceptedSubject, whyRefused } from './hook-refusal.ts';
 import { asOurs, moveBranch } from './move-branch.ts';
-import type { Planned } from './plan.ts';
-
-/** lint-staged's list of tasks, which would crowd out the error. */
-const PROGRESS = /^\[(STARTED|COMPLETED|FAILED|SKIPPED)\]/;
+import { messageOfPlanned, type Plan } from './plan.ts';
 
 /**
  * Makes the commits with the real `git commit`, each from a temporary index, so that hooks and signing apply. It is
- * all or nothing. Returns the last commit and an index that matches it. The caller holds the lock on the index.
+ * all or nothing. Returns the last commit and all that they changed. The caller holds the lock on the index.
  */
-export async function commitThroughHooks(worktree: Worktree, captured: Capture, plan: Planned[], policy: CommitPolicy) {
+export async function commitThroughHooks(worktree: Worktree, captured: Capture, plan: Plan, policy: CommitPolicy) {
   const headNow = () => worktree.maybe(['rev-parse', '-q', '--verify', 'HEAD']);
   if ((await headNow()) !== captured.head) throw new Outdated();
   const deadline = worktree.system.now() + worktree.workspace.config.commit.timeout_seconds * SECOND;
-  let [tip, current, index] = [captured.head, captured, captured.index];
-  let pending = plan;
+  const ours = new Set(plan.changes.map(({ path }) => path));
+  const fixesBetween = async (from: Capture, to: Capture) =>
+    (await diffTrees(worktree, from.tree, to.tree)).filter(({ path }) => ours.has(path));
+  let [tip, current, pending] = [captured.head, captured, plan.commits];
+  let subject: string | undefined;
 
   for (let retries = 1; pending[0];) {
     const planned = pending[0];
-    // Hooks may have rewritten files, so the last commit takes the tree as it is now.
-    const tree = pending.length === 1 ? current.tree : planned.tree;
+    // Hooks may have rewritten files, so the last commit takes them as they are now.
+    const fixes = pending.length === 1 ? await fixesBetween(captured, current) : [];
+    const tree = await treeWith(
+      worktree,
+      planned.tree,
+      fixes.map(({ after }) => after),
+    );
     const changes = await diffTrees(worktree, tip ?? captured.base, tree);
-    index = worktree.copyOfIndex(current.index);
+    if (changes.length === 0) {
+      pending = pending.slice(1);
+      continue;
+    }
+    const index = worktree.copyOfIndex(current.index);
     await setEntries(
       worktree,
       index,
       (await diffTrees(worktree, current.tree, tree)).map(({ after }) => after),
     );
-    if (changes.length === 0) {
-      pending = pending.slice(1);
-      continue;
-    }
 
     let result: RunResult | undefined;
     try {
-      result = await runCommit(worktree, index, planned.message(changes), policy, deadline);
+      result = await runCommit(worktree, index, messageOfPlanned(planned, changes, subject), policy, deadline);
     } finally {
-      if (result?.exitCode === undefined && tree !== current.tree) await putBackUnstaged(worktree, tree, current.tree);
+      if (result?.exitCode === undefined && tree !== current.tree) await putBackUnstaged(worktree, tree, current);
     }
-    const [parent, before] = [tip, current];
+    const [parent, before, tried] = [tip, current, subject];
     tip = await headNow();
+    subject = undefined;
     // A post-commit hook that fails or hangs has not stopped the commit.
     const committed = tip !== parent && isAutoCommit(await worktree.text(['cat-file', 'commit', 'HEAD']));
     if (committed) pending = pending.slice(1);
-    if (pending.length > 0) current = await capture(worktree);
-    // The earlier changes may be broken on their own, and the turn's work be what mends them.
-    if (tip === parent && !result.timedOut && planned.instead) {
-      pending = [planned.instead];
-      continue;
-    }
-    // Many hooks fail once, after they have fixed the files.
-    const fixedFiles = () => diffTrees(worktree, before.tree, current.tree).then((fixes) => fixes.length > 0);
-    if (committed || (tip === parent && !result.timedOut && retries-- > 0 && (await fixedFiles()))) continue;
+    if (pending.length > 0) current = await captureLike(worktree, captured);
+    if (committed) continue;
+    if (tip !== parent) throw new Outdated();
 
-    if (tip === parent && tip !== captured.head)
-      await moveBranch(worktree, captured.branch, tip, captured.head, 'taken back');
-    throw tip === parent ? whyRefused(worktree, result, policy) : new Outdated();
+    if (!result.timedOut) {
+      if (!tried && (subject = await acceptedSubject(worktree, planned, changes, deadline))) continue;
+      // The earlier changes may be broken on their own, and the turn's work be what mends them.
+      if (planned.instead) {
+        pending = [planned.instead];
+        continue;
+      }
+      // Many hooks fail once, after they have fixed the files.
+      if (retries-- > 0 && (await fixesBetween(before, current)).length > 0) continue;
+    }
+    if (tip !== captured.head) await moveBranch(worktree, captured.branch, tip, captured.head, 'taken back');
+    throw whyRefused(worktree, result, policy);
   }
-  await refuseHeldPaths(worktree, captured, tip);
-  return { commit: tip ?? captured.base, index };
+  const commit = tip ?? captured.base;
+  const changes = await diffTrees(worktree, captured.base, commit);
+  await refuseStowaways(
+    worktree,
+    captured,
+    commit,
+    changes.filter(({ path }) => !ours.has(path)),
+  );
+  return { commit, changes };
+}
+
+function captureLike(worktree: Worktree, { held }: Capture): Promise<Capture> {
+  return capture(worktree, { holdMore: async () => held });
 }
 
 function runCommit(worktree: Worktree, index: string, message: string, policy: CommitPolicy, deadline: number) {
@@ -89,42 +107,30 @@ function runCommit(worktree: Worktree, index: string, message: string, policy: C
 }
 
 /** lint-staged and pre-commit take unstaged changes out of the files while they run, and leave them out if cut short. */
-async function putBackUnstaged(worktree: Worktree, staged: string, working: string): Promise<void> {
+async function putBackUnstaged(worktree: Worktree, staged: string, working: Capture): Promise<void> {
   using cleaner = worktree.uncancellable();
-  const left = await capture(cleaner);
-  await checkOut(cleaner, left, await carry(cleaner, staged, working, left.tree), 'mending what a commit hook left');
-}
-
-/** A hook that runs `git add -A` would carry in what was held back. */
-async function refuseHeldPaths(worktree: Worktree, { held, base, head, branch }: Capture, tip = base): Promise<void> {
-  const slipped = held.size > 0 && (await diffTrees(worktree, base, tip)).find(({ path }) => held.has(path));
-  if (!slipped) return;
-  await moveBranch(worktree, branch, tip, head, 'taken back');
-  throw new Obstructed(
-    'lasting',
-    `a commit hook adds ${held.get(slipped.path)?.name}, which is held back. Ignore that file`,
+  const left = await captureLike(cleaner, working);
+  await checkOut(
+    cleaner,
+    left,
+    await carry(cleaner, staged, working.tree, left.tree),
+    'mending what a commit hook left',
   );
 }
 
-function whyRefused(
-  { workspace, repo, folder }: Worktree,
-  { timedOut, stdout, stderr }: RunResult,
-  policy: CommitPolicy,
-): Obstructed {
-  const step =
-    /failed to sign|failed to write commit object/.test(stderr) || !policy.hooks ? 'signing' : 'a commit hook';
-  const limit = count(workspace.config.commit.timeout_seconds, 'second');
-  if (timedOut) return new Obstructed('lasting', `${step} took more than ${limit} (commit.timeout_seconds)`);
-  const lines = stripVTControlCharacters(`${stdout.toString()}\n${stderr}`)
-    .split('\n')
-    .filter((line) => line.trim() && !PROGRESS.test(line));
-  const located = lines.filter((line) => /\w\.\w+[:(]\d+/.test(line));
-  const telling = [
-    ...new Set([...located.slice(0, 2), ...lines.filter((line) => /error|fail|fatal|✖|unknown/i.test(line))]),
-  ];
-  const excerpt = oneLine(redact((telling.length > 0 ? telling : lines).slice(0, 3).join(' | ')), 240);
-  const log = join(folder, 'commit.log');
-  replaceFile(log, redact(lines.join('\n')));
-  const rest = lines.length > 1 ? ` (all of it is in ${relative(repo.root, log)})` : '';
-  return refusal(`${step} failed: ${excerpt || 'it printed nothing'}${rest}`);
+/** A hook that runs `git add -A` would carry in what is held back, or someone else's. */
+async function refuseStowaways(
+  worktree: Worktree,
+  { paths, held, head, branch }: Capture,
+  tip: string,
+  added: TreeChange[],
+): Promise<void> {
+  const uncommitted = new Set(paths.map(({ path }) => path));
+  const path = added.find((change) => uncommitted.has(change.path))?.path;
+  if (!path) return;
+  await moveBranch(worktree, branch, tip, head, 'taken back');
+  const why = held.has(path)
+    ? 'is held back. Ignore that file'
+    : "is not the session's work. Commit or ignore that file";
+  throw new Obstructed('lasting', `a commit hook adds ${held.get(path)?.name ?? readable(path)}, which ${why}`);
 }

@@ -1,75 +1,108 @@
-import { messageFor } from '../../../core/git/auto-commit.ts';
-import { diffTrees, mergeTrees, type TreeChange } from '../../../core/git/trees.ts';
+import { messageFor, type Marks } from '../../../core/git/auto-commit.ts';
+import { treeWith } from '../../../core/git/tree-with.ts';
+import type { TreeChange } from '../../../core/git/trees.ts';
 import type { Verification } from '../../../core/journal/entry.ts';
-import type { Turn } from '../turn/turns.ts';
-import type { Capture } from '../worktree/capture.ts';
-import type { Worktree } from '../worktree/worktree.ts';
+import { changeFor } from '../../../core/ownership/ledger.ts';
+import type { OwnFile } from '../../../core/ownership/uncommitted.ts';
+import { subjectsFor } from '../message/subjects.ts';
+import type { Look } from '../turn/look.ts';
+import { unfitToKeep } from '../worktree/inspect-content.ts';
+import { Worktree } from '../worktree/worktree.ts';
 
-/** One commit to make. The last of a series holds the captured tree. */
+/** One commit to make. */
 export interface Planned {
   tree: string;
   changes: TreeChange[];
-  message: (changes: TreeChange[]) => string;
+  /** Best first. `recent` are the subjects of the latest commits, from which the later ones take their form. */
+  subjects: (changes: TreeChange[], recent: string[]) => string[];
+  marks: Marks;
   /** One commit for the whole series, should the repository's hooks refuse this one. */
   instead?: Planned;
+}
+
+export interface Plan {
+  /** Anyone else's earlier changes, if there are any, and then the session's work. */
+  commits: Planned[];
+  /** What the commits change together. */
+  changes: TreeChange[];
+  /** The working tree has changes that the commits lack. */
+  isPartial: boolean;
 }
 
 export interface Authorship {
   session: string;
   verified?: Verification;
-  /** Goes before the summary in the subject. */
+  /** The agent's last words. */
+  closing?: string;
+  /** Goes before the list of files in the subject. */
   label?: string;
 }
 
-/** HEAD with the changes that were there before the turn. It is the captured tree when the turn adds nothing. */
-export async function earlierTree(worktree: Worktree, captured: Capture, turn: Turn | undefined): Promise<string> {
-  const { base, tree, held } = captured;
-  if (!turn || turn.personsTree === turn.base) return base;
-  if (turn.unmerged?.length && turn.personsTree !== tree) {
-    // Conflict markers must not be committed as the person's changes.
-    const earlier = await worktree.treeWith(turn.personsTree, turn.unmerged);
-    return earlierTree(worktree, captured, { ...turn, personsTree: earlier, unmerged: [] });
-  }
-  const stayed = turn.base === base && turn.branch === captured.branch;
-  if (stayed && (turn.personsTree === tree || held.size === 0)) return turn.personsTree;
+/** A file's way from HEAD to the commit. */
+export type Versions = Pick<OwnFile, 'path' | 'head' | 'before' | 'after' | 'now'>;
 
-  const carried = await mergeTrees(worktree, turn.base, turn.personsTree, base);
-  const differing = new Set(captured.changes.map(({ path }) => path));
-  // Once HEAD has moved, an earlier change that is gone was committed or stashed, and must not come back here.
-  const counts = ({ path }: TreeChange) =>
-    !held.has(path) && (stayed || (differing.has(path) && !carried.conflicts.includes(path)));
-  return worktree.treeWith(
-    base,
-    (await diffTrees(worktree, base, carried.tree)).filter(counts).map(({ after }) => after),
-  );
-}
-
+/** Undefined when there is nothing to commit. */
 export async function planCommits(
   worktree: Worktree,
-  captured: Capture,
-  earlier: string,
+  { captured, ledger }: Look,
+  wanted: Versions[],
   by: Authorship,
-): Promise<Planned[]> {
-  const { base, tree } = captured;
-  const { prefix } = worktree.workspace.config.commit;
-  const trailers = { session: by.session, verified: by.verified };
-  const work = {
-    tree,
-    message: (changes: TreeChange[]) => messageFor(`${prefix}${by.label ?? ''}`, changes, trailers),
-  };
-  if (earlier === base) return [{ ...work, changes: captured.changes }];
+): Promise<Plan | undefined> {
+  const changesOf = (files: Versions[], from: keyof Versions, to: keyof Versions) =>
+    files.filter((file) => file[from] !== file[to]).map((file) => changeFor(ledger, file.path, file[from], file[to]));
+  // The capture has scanned only the files as they are now, and an earlier version may hold what has since become a secret.
+  const unfit = (version: 'before' | 'after') =>
+    unfitToKeep(
+      worktree,
+      changesOf(
+        wanted.filter((file) => file[version] !== file.now),
+        'head',
+        version,
+      ),
+    );
+  const [unfitBefore, unfitAfter] = await Promise.all([unfit('before'), unfit('after')]);
+  const files = wanted
+    .filter(({ path }) => !unfitAfter.has(path))
+    .map((file) => (unfitBefore.has(file.path) ? { ...file, before: file.head } : file));
 
-  const [before, after] = await Promise.all([diffTrees(worktree, base, earlier), diffTrees(worktree, earlier, tree)]);
-  if (before.length === 0) return [{ ...work, changes: after }];
-  const message = (changes: TreeChange[]) =>
-    messageFor(`${prefix}before the agent's turn: `, changes, { before: by.session });
-  const instead: Planned = {
-    tree,
-    changes: captured.changes,
-    message: (changes) => messageFor(`${prefix}${by.label ?? ''}with earlier changes: `, changes, trailers),
-  };
-  return [
-    { tree: earlier, changes: before, message, instead },
-    { ...work, changes: after },
+  const [changes, earlier, work] = [
+    changesOf(files, 'head', 'after'),
+    changesOf(files, 'head', 'before'),
+    changesOf(files, 'before', 'after'),
   ];
+  if (work.length === 0) return undefined;
+  const isPartial = changes.length < captured.changes.length || files.some(({ after, now }) => after !== now);
+  const treeFor = (some: TreeChange[]) =>
+    treeWith(
+      worktree,
+      captured.base,
+      some.map(({ after }) => after),
+    );
+  const tree = isPartial ? await treeFor(changes) : captured.tree;
+
+  const { prefix } = worktree.workspace.config.commit;
+  const wording =
+    (label = '', closing = ''): Planned['subjects'] =>
+    (some, recent) =>
+      subjectsFor({ closing, changes: some, prefix, label, recent });
+  const marks = { session: by.session, verified: by.verified === 'passed' && isPartial ? 'partial' : by.verified };
+  const own: Planned = { tree, changes: work, marks, subjects: wording(by.label, by.closing) };
+  if (earlier.length === 0) return { commits: [own], changes, isPartial };
+
+  const before: Planned = {
+    tree: await treeFor(earlier),
+    changes: earlier,
+    marks: { before: by.session },
+    subjects: wording("before the agent's turn: "),
+    instead: { ...own, changes, subjects: wording(`${by.label ?? ''}with earlier changes: `) },
+  };
+  return { commits: [before, own], changes, isPartial };
+}
+
+export function messageOfPlanned(
+  { subjects, marks }: Planned,
+  changes: TreeChange[],
+  subject = subjects(changes, [])[0] ?? '',
+): string {
+  return messageFor(subject, marks);
 }

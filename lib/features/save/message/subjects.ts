@@ -1,3 +1,4 @@
+import { DEFAULT_PREFIX } from '../../../core/config/schema.ts';
 import { summaryOf } from '../../../core/git/auto-commit.ts';
 import type { TreeChange } from '../../../core/git/trees.ts';
 import { redact } from '../../../core/secrets/scan.ts';
@@ -11,6 +12,8 @@ export interface SubjectSources {
   changes: TreeChange[];
   /** The setting `commit.prefix`. */
   prefix: string;
+  /** Follows the prefix, and says what kind of commit this is. */
+  label?: string;
   /** The subjects of the repository's latest commits. */
   recent: string[];
 }
@@ -23,7 +26,6 @@ interface Parts {
   text: string;
 }
 
-const DEFAULT_PREFIX = 'chore: ';
 const MOST_CANDIDATES = 8;
 const LIMIT = 72;
 const STRICT_LIMIT = 50;
@@ -35,16 +37,16 @@ const ROUTINE_SCOPE = /^(?:deps|release)/;
 
 /** Subjects to try, best first. The later ones are for a commit-msg hook that refuses the earlier. */
 export function subjectsFor(sources: SubjectSources): string[] {
-  const { closing, changes, prefix } = sources;
-  const line = commitLineOf(closing);
+  const { closing, changes, prefix, label = '' } = sources;
+  const line = label ? undefined : commitLineOf(closing);
   const written = line?.kind === 'subject' ? clean(line.subject) : undefined;
   const own = written === undefined ? undefined : partsOf(written, prefix);
   const describe = (room: number) =>
-    [own?.text.replace(/\.$/, ''), summaryOfClosing(closing, room), summaryOf(changes, room)]
+    [own?.text.replace(/\.$/, ''), label ? '' : summaryOfClosing(closing, room), summaryOf(changes, room)]
       .map((text) => clean(text ?? ''))
       .find((text) => text && text.length <= room && !text.endsWith('…')) ?? `update ${count(changes.length, 'file')}`;
   const compose = (lead: string, limit: number, style = (text: string) => text) =>
-    lead + style(describe(limit - redact(lead).length));
+    lead + style(label + describe(limit - redact(lead).length - label.length));
 
   const needsPrefix = prefix !== DEFAULT_PREFIX && !written?.startsWith(prefix);
   const first = written === undefined ? compose(prefix, LIMIT) : `${needsPrefix ? prefix : ''}${written}`;

@@ -1,12 +1,18 @@
-import { hasObjects, mergeTrees } from '../../../core/git/trees.ts';
+import { treesOf, treeWith } from '../../../core/git/tree-with.ts';
+import { diffTrees, emptyTree, mergeTrees, missingObjects, treeOf, type TreeChange } from '../../../core/git/trees.ts';
+import { writeLedger } from '../../../core/ownership/ledger.ts';
+import { turnsIn } from '../../../core/ownership/turns.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { allSessions } from '../../../core/session/life.ts';
 import { shortId } from '../../../core/session/session.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import type { Places } from '../../../core/system/system.ts';
+import { mapLimited } from '../../../core/system/waiting.ts';
 import { listSome } from '../../../core/text/shape.ts';
-import { workSpansOf, type WorkSpan } from '../turn/work-spans.ts';
-import type { Worktree } from '../worktree/worktree.ts';
+import { withMutex } from '../locks/mutex.ts';
+import { look } from '../turn/look.ts';
+import { inLayers, recordWorkSpans, workSpansOf, type WorkSpan } from '../turn/work-spans.ts';
+import { whyUnsavable, Worktree } from '../worktree/worktree.ts';
 
 export interface SessionWork {
   id: string;
@@ -16,13 +22,20 @@ export interface SessionWork {
 }
 
 /** The session whose id starts with `prefix`, or else the one that last changed the project `here`. */
-export function findWork(places: Places, prefix: string | undefined, here: () => Workspace): SessionWork {
+export function findWork(
+  places: Places,
+  prefix: string | undefined,
+  here: () => Workspace,
+  agentsOnly = false,
+): SessionWork {
   const sessions = allSessions(places).filter(({ id }) => id.startsWith(prefix ?? ''));
   const root = prefix ? undefined : here().project.root;
   const found = sessions.flatMap((session) => {
     const spans = workSpansOf(session).filter(({ project }) => !root || project === root);
     const last = spans.at(-1);
-    return last ? { id: session.id, spans, last } : [];
+    return last && (prefix || !agentsOnly || spans.some(({ takesBack }) => !takesBack))
+      ? { id: session.id, spans, last }
+      : [];
   });
   const exact = found.find(({ id }) => id === prefix);
   if (prefix && !exact && found.length > 1) {
@@ -36,40 +49,50 @@ export function findWork(places: Places, prefix: string | undefined, here: () =>
   );
 }
 
-/** `tree` with the spans taken back, newest first, or the paths at which that conflicts. */
-export async function takeBack(worktree: Worktree, spans: WorkSpan[], tree: string) {
-  let result = { tree, conflicts: [] as string[] };
-  for (const { from, to } of joined(spans).reverse()) {
-    if (result.conflicts.length === 0) result = await mergeTrees(worktree, to, from, result.tree);
+/** Brings the spans of the sessions in a worktree up to the present, since they may be mid-turn or have been rewound. */
+export async function catchUp(workspace: Workspace): Promise<void> {
+  const turns = turnsIn(workspace, workspace.project.dir);
+  if (turns.length === 0 || whyUnsavable(workspace)) return;
+  using worktree = new Worktree(workspace);
+  await withMutex(worktree, async () => {
+    const { ledger } = await look(worktree);
+    for (const turn of turns) await recordWorkSpans(worktree, ledger, turn);
+    writeLedger(workspace, ledger);
+  });
+}
+
+/** What the spans changed, all told. There is more than one layer where someone else came between. */
+export async function netChanges(worktree: Worktree, id: string, spans: WorkSpan[]): Promise<TreeChange[][]> {
+  if (
+    (
+      await missingObjects(
+        worktree,
+        spans.flatMap(({ from, to }) => [from, to]),
+      )
+    ).length > 0
+  )
+    throw new Problem(`git no longer has the trees of session ${shortId(id)}: they are kept for 30 days. See: git log`);
+  return inLayers((await mapLimited(spans, 4, ({ from, to }) => diffTrees(worktree, from, to))).flat());
+}
+
+/** `tree` with the layers taken back, newest first, or the paths at which that conflicts. */
+export async function takeBack(worktree: Worktree, layers: TreeChange[][], tree: string) {
+  let result = { tree: await treeOf(worktree, tree), conflicts: [] as string[] };
+  for (const layer of layers.toReversed()) {
+    if (result.conflicts.length > 0) break;
+    const { from, to } = await treesOf(worktree, result.tree, layer);
+    result = await mergeTrees(worktree, to, from, result.tree);
   }
   return result;
 }
 
-/** Pairs of trees that differ by just the session's work: one pair, unless others changed the same lines in between. */
-export async function netSpans(worktree: Worktree, spans: WorkSpan[]): Promise<{ from: string; to: string }[]> {
-  const to = spans.at(-1)?.to;
-  if (!to || new Set(spans.map(({ branch }) => branch)).size > 1) return joined(spans);
-  const { tree, conflicts } = await takeBack(worktree, spans, to);
-  return conflicts.length > 0 ? joined(spans) : [{ from: tree, to }];
-}
-
-export async function assertKept(worktree: Worktree, id: string, spans: WorkSpan[]): Promise<void> {
-  if (
-    await hasObjects(
-      worktree,
-      spans.flatMap(({ from, to }) => [from, to]),
-    )
-  )
-    return;
-  throw new Problem(`git no longer has the trees of session ${shortId(id)}: they are kept for 30 days. See: git log`);
-}
-
-function joined(spans: WorkSpan[]): { from: string; to: string }[] {
-  const pairs: { from: string; to: string }[] = [];
-  for (const { from, to } of spans) {
-    const last = pairs.at(-1);
-    if (last?.to === from) last.to = to;
-    else pairs.push({ from, to });
-  }
-  return pairs;
+/** Pairs of trees that differ by just the layers: one pair, unless others changed the same lines in between. */
+export async function asPairs(worktree: Worktree, layers: TreeChange[][]): Promise<{ from: string; to: string }[]> {
+  const empty = await emptyTree(worktree);
+  const latest = new Map(layers.flat().map(({ path, after }) => [path, after]));
+  const to = await treeWith(worktree, empty, [...latest.values()]);
+  const { tree, conflicts } = await takeBack(worktree, layers, to);
+  return conflicts.length > 0
+    ? Promise.all(layers.map((layer) => treesOf(worktree, empty, layer)))
+    : [{ from: tree, to }];
 }

@@ -1,45 +1,110 @@
 import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import { operationInProgress } from '../../../core/git/operation.ts';
 import { readable } from '../../../core/git/raw-path.ts';
-import { shortId } from '../../../core/session/session.ts';
+import { treesOf } from '../../../core/git/tree-with.ts';
+import { diffTrees, treeOf, type TreeChange } from '../../../core/git/trees.ts';
+import { versionIn } from '../../../core/ownership/ledger.ts';
+import { forgetTurn, openTurn, updateTurn } from '../../../core/ownership/turns.ts';
+import { Session, shortId } from '../../../core/session/session.ts';
 import { Problem } from '../../../core/system/errors.ts';
+import { thisProcess } from '../../../core/system/process-id.ts';
+import { mapLimited } from '../../../core/system/waiting.ts';
 import { listSome } from '../../../core/text/shape.ts';
+import type { Stored } from '../commit/commit-or-snapshot.ts';
 import { save } from '../save.ts';
-import { writeTurn } from '../turn/record-turn.ts';
-import { forgetTurn } from '../turn/turns.ts';
+import { reworking } from '../tool-calls.ts';
+import { lookNow } from '../turn/look.ts';
 import type { WorkSpan } from '../turn/work-spans.ts';
-import { capture } from '../worktree/capture.ts';
-import { checkOut } from '../worktree/check-out.ts';
+import type { Capture } from '../worktree/capture.ts';
+import { checkOut, planCheckOut } from '../worktree/check-out.ts';
 import type { Worktree } from '../worktree/worktree.ts';
-import { assertKept, takeBack } from './session-work.ts';
+import { netChanges, takeBack } from './session-work.ts';
 
-/** Takes a session's spans back in the working tree, and saves that as a session of its own, which can be undone in turn. */
-export async function undo(worktree: Worktree, id: string, spans: WorkSpan[]) {
-  const { workspace } = worktree;
+export interface UndoOptions {
+  /** Only the last turn of which anything is left. */
+  turn?: boolean;
+  dryRun?: boolean;
+}
+
+export interface Undone {
+  changes: TreeChange[];
+  /** The session that the undo is saved as, which can be undone in turn. Absent after a dry run. */
+  session?: string;
+  stored?: Stored;
+  copies?: string[];
+}
+
+/** Takes a session's spans back in the working tree, and saves that. Undefined when nothing is left of them. */
+export async function undo(
+  worktree: Worktree,
+  id: string,
+  spans: WorkSpan[],
+  { turn, dryRun }: UndoOptions,
+): Promise<Undone | undefined> {
+  const { workspace, repo } = worktree;
   const refuse = (why: string) => new Problem(`Cannot undo session ${shortId(id)}: ${why} Nothing was changed.`);
-  const captured = await capture(worktree);
+  const { captured } = await lookNow(worktree, { needed: () => true });
   const branch = spans.at(-1)?.branch;
-  const operation = operationInProgress(worktree.repo) ?? (captured.paths.some(({ unmerged }) => unmerged) && 'merge');
+  const operation = operationInProgress(repo) ?? (captured.paths.some(({ unmerged }) => unmerged) && 'merge');
   if (operation) throw refuse(`a ${operation} is in progress.`);
-  if (branch !== captured.branch && spans.at(-1)?.dir === workspace.project.dir) {
+  if (branch !== captured.branch && spans.at(-1)?.dir === workspace.project.dir)
     throw refuse(
       `it worked on ${branch ?? 'a detached HEAD'}, and you are on ${captured.branch ?? 'a detached HEAD'}.`,
     );
-  }
-  await assertKept(worktree, id, spans);
 
-  const { tree, conflicts } = await takeBack(worktree, spans, captured.tree);
-  if (conflicts.length > 0) {
+  const layers = await (turn ? lastTurnLeft(worktree, id, spans, captured.tree) : netChanges(worktree, id, spans));
+  const { tree, conflicts } = await takeBack(worktree, layers, captured.tree);
+  if (conflicts.length > 0)
     throw refuse(
       `later edits to ${listSome(conflicts.map(readable))} conflict with it. See its work with "belay diff ${shortId(id)}".`,
     );
-  }
-  const done = await checkOut(worktree, captured, tree, `undoing ${shortId(id)}`);
-  if (!done) return undefined;
+  const changes = await planCheckOut(worktree, captured, tree);
+  if (changes.length === 0) return undefined;
+  return dryRun ? { changes } : carryOut(worktree, id, captured, tree, changes);
+}
 
-  const session = randomUUID();
-  writeTurn(workspace, session, captured);
-  const { stored } = await save(worktree, { session, label: `undo ${shortId(id)}: ` });
-  forgetTurn(workspace, session);
-  return { session, changes: done.changes, stored };
+async function carryOut(
+  worktree: Worktree,
+  id: string,
+  captured: Capture,
+  tree: string,
+  changes: TreeChange[],
+): Promise<Undone> {
+  const { workspace, repo } = worktree;
+  const session = new Session(workspace.places, randomUUID());
+  openTurn(workspace, session);
+  updateTurn(workspace, session.id, { undoes: true, client: thisProcess() });
+  try {
+    const files = changes.map(({ path }) => join(repo.root, readable(path)));
+    const done = await reworking({ ...workspace, session }, files, () =>
+      checkOut(worktree, captured, tree, `undoing ${shortId(id)}`),
+    );
+    const { stored } = await save(worktree, { session: session.id, label: `undo ${shortId(id)}: ` });
+    return { session: session.id, changes, stored, copies: done?.copies };
+  } finally {
+    forgetTurn(workspace, session.id);
+  }
+}
+
+/** A turn is gone when each of its files is as it was before that turn or an earlier one. */
+async function lastTurnLeft(worktree: Worktree, id: string, spans: WorkSpan[], tree: string): Promise<TreeChange[][]> {
+  const turnOf = ({ turn, at }: WorkSpan) => turn ?? at;
+  const own = spans.filter(({ takesBack }) => !takesBack);
+  const turns = [...new Set(own.map(turnOf))].map((turn) => own.filter((span) => turnOf(span) === turn));
+  const all = await mapLimited(turns, 1, (some) => netChanges(worktree, id, some));
+  const present = await treeOf(worktree, tree);
+  for (const [index, layers] of [...all.entries()].reverse()) {
+    const { from, to } = await treesOf(worktree, present, layers.flat());
+    const earlier = new Set(
+      all
+        .slice(0, index)
+        .flat(2)
+        .map(({ path, before }) => `${versionIn(before)} ${path}`),
+    );
+    const differing = await diffTrees(worktree, from, present);
+    const isGone = to !== present && differing.every(({ path, after }) => earlier.has(`${versionIn(after)} ${path}`));
+    if (!isGone && (await takeBack(worktree, layers, present)).tree !== present) return layers;
+  }
+  return [];
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Git } from '../../../core/git/git.ts';
+import { isAutoCommit } from '../../../core/git/auto-commit.ts';
+import { Git } from '../../../core/git/git.ts';
 import type { Repo } from '../../../core/git/locate.ts';
 import { emptyTree, isAncestor } from '../../../core/git/trees.ts';
 import { statOf } from '../../../core/system/files.ts';
@@ -8,51 +9,52 @@ import { statOf } from '../../../core/system/files.ts';
 export interface HeadMove {
   from: string;
   to: string;
-  branch?: string;
-  /** The agent's own commits, as opposed to work that came in from elsewhere. */
-  own: boolean;
+  /** `commit` is one by hand, and `reset` only takes commits back. `incoming` brings work from elsewhere. */
+  kind: 'commit' | 'auto-commit' | 'reset' | 'incoming';
 }
 
-const OWN = /^(commit(?! \(merge\))|cherry-pick|revert|am)\b/;
+const BY_HAND = /^(commit(?! \(merge\))|cherry-pick|revert|am)\b/;
 const MOST_MOVES = 1000;
 
 /** Marks the present end of HEAD's reflog. It is 0 where git keeps that in a reftable. */
-export function reflogMark({ gitDir }: Repo): number {
-  return statOf(join(gitDir, 'logs', 'HEAD'))?.size ?? 0;
+export function reflogMark(repo: Repo): number {
+  return statOf(reflogOf(repo))?.size ?? 0;
 }
 
-/** How HEAD got from where a turn began to where it is, with like moves in a row taken as one. */
-export async function headMoves(git: Git, start: string, startBranch?: string, mark = 0): Promise<HeadMove[]> {
-  const log = await git.maybe(['log', '-g', `-${MOST_MOVES}`, '--no-show-signature', '--format=%H %gs', 'HEAD', '--']);
-  const entries = (log ? log.split('\n') : []).map((line) => ({
-    to: line.split(' ')[0] ?? '',
-    action: line.slice(line.indexOf(' ') + 1),
-  }));
-  // HEAD may have come back to its start on the way, which only the mark shows.
-  const added =
-    mark > 0 && reflogMark(git.repo) > mark ? readFileSync(join(git.repo.gitDir, 'logs', 'HEAD')).subarray(mark) : '';
+export function reflogOf({ gitDir }: Repo): string {
+  return join(gitDir, 'logs', 'HEAD');
+}
+
+/** How HEAD got from `start`, where its reflog ended at `mark`, to `end`. Like moves in a row are taken as one. */
+export async function headMoves(git: Git, start: string, end: string, mark: number): Promise<HeadMove[]> {
+  const format = '--format=%H%x00%gs%x00%(trailers:only,separator=%x00)';
+  const log = await git.maybe(['log', '-g', `-${MOST_MOVES}`, '--no-show-signature', format, 'HEAD', '--']);
+  const all = (log ? log.split('\n') : []).map((line) => line.split('\0'));
+  // HEAD may have moved again since `end` was read.
+  const later = all.findIndex(([to]) => to === end);
+  // It may also have come back to its start on the way, which only the mark shows.
+  const added = mark > 0 && reflogMark(git.repo) > mark ? readFileSync(reflogOf(git.repo)).subarray(mark) : '';
   const marked = String(added).split('\n').length - 1;
-  const since = entries[marked]?.to === start ? marked : entries.findIndex(({ to }) => to === start);
-  if (since < 0 && start !== (await emptyTree(git))) return [];
+  const since = all[marked]?.[0] === start ? marked : all.findIndex(([to], index) => index >= later && to === start);
+  if (later < 0 || (since < 0 && start !== (await emptyTree(git))))
+    return start === end ? [] : [{ from: start, to: end, kind: 'incoming' }];
 
   const moves: HeadMove[] = [];
-  let [from, branch] = [start, startBranch];
-  for (const { to, action } of entries.slice(0, since < 0 ? undefined : since).reverse()) {
-    branch = branchAfter(action) ?? branch;
-    const [last, own] = [moves.at(-1), await isOwn(git, action, from, to)];
-    if (last?.own === own) Object.assign(last, { to, branch });
-    else moves.push({ from, to, branch, own });
+  let from = start;
+  for (const [to = '', action = '', ...trailers] of all.slice(later, since < 0 ? undefined : since).reverse()) {
+    if (to === from) continue;
+    const [last, kind] = [moves.at(-1), await kindOf(git, action, trailers.join('\n'), from, to)];
+    if (last?.kind === kind) last.to = to;
+    else moves.push({ from, to, kind });
     from = to;
   }
   return moves;
 }
 
-/** A reset that only drops commits is the agent's doing. One that brings commits in is a pull by another name. */
-async function isOwn(git: Git, action: string, from: string, to: string): Promise<boolean> {
-  if (!action.startsWith('reset:')) return OWN.test(action);
-  return from === to || isAncestor(git, to, from);
-}
-
-function branchAfter(action = ''): string | undefined {
-  return /^checkout: moving from \S+ to (\S+)$/.exec(action)?.[1];
+async function kindOf(git: Git, action: string, trailers: string, from: string, to: string): Promise<HeadMove['kind']> {
+  // A reset that brings commits in is a pull by another name.
+  if (action.startsWith('reset:')) return (await isAncestor(git, to, from)) ? 'reset' : 'incoming';
+  if (/^commit( \((belay|initial)\))?:/.test(action) && (action.includes('(belay)') || isAutoCommit(trailers)))
+    return 'auto-commit';
+  return BY_HAND.test(action) ? 'commit' : 'incoming';
 }

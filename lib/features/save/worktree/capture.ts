@@ -1,11 +1,9 @@
-import { dirname } from 'node:path';
-import { joinRecords, onDisk, readable, type RawPath } from '../../../core/git/raw-path.ts';
+import { joinRecords, readable, type RawPath } from '../../../core/git/raw-path.ts';
 import type { PathStatus } from '../../../core/git/status.ts';
 import { ABSENT, diffIndex, diffTrees, emptyTree, setEntries, type TreeChange } from '../../../core/git/trees.ts';
-import { lstatOf } from '../../../core/system/files.ts';
 import { globMatcher } from '../../../core/system/globs.ts';
 import { holdByPath, holdBySize, type Held, type HeldPaths } from './hold-back.ts';
-import { holdByContent } from './hold-secrets.ts';
+import { inspectContent } from './inspect-content.ts';
 import { scan, type Scan, type ScanOptions } from './scan.ts';
 import type { Worktree } from './worktree.ts';
 
@@ -17,27 +15,28 @@ export interface Capture extends Scan {
   tree: string;
   changes: TreeChange[];
   held: HeldPaths;
+  /** The files that have gained conflict markers. They are recorded, but must not reach the branch. */
+  conflicted: Set<RawPath>;
 }
 
-interface CaptureOptions extends ScanOptions {
-  /** What changed after this time is left out. */
-  asOf?: number;
+export interface CaptureOptions extends ScanOptions {
+  /** Names more paths to hold back, among those that would be recorded. */
+  holdMore?: (paths: PathStatus[], base: string) => Promise<HeldPaths>;
+  /** Whether this content is known to hold no new secret. */
+  isScanned?: (change: TreeChange) => boolean;
   /** Called as soon as something is seen to differ, so that work for a commit can start alongside. */
   onChanges?: () => void;
 }
 
 /** Touches no file of the person's. */
-export async function capture(
-  worktree: Worktree,
-  { asOf, onChanges, ...options }: CaptureOptions = {},
-): Promise<Capture> {
+export async function capture(worktree: Worktree, options: CaptureOptions = {}): Promise<Capture> {
   const scanned = await scan(worktree, options);
-  if (scanned.paths.length > 0 && onChanges) setImmediate(onChanges);
+  if (scanned.paths.length > 0 && options.onChanges) setImmediate(options.onChanges);
   try {
-    return await record(worktree, scanned, asOf);
+    return await record(worktree, scanned, options);
   } catch {
     // A file that changes shape between the scan and the add fails the add. A lasting fault comes up again.
-    return record(worktree, await scan(worktree), asOf);
+    return record(worktree, await scan(worktree), options);
   }
 }
 
@@ -54,12 +53,17 @@ export function heldItems({ held, paths }: Capture): Held[] {
   return [...byName.values()].filter(({ quiet }) => !quiet);
 }
 
-async function record(worktree: Worktree, scanned: Scan, asOf?: number): Promise<Capture> {
+async function record(worktree: Worktree, scanned: Scan, { holdMore, isScanned }: CaptureOptions): Promise<Capture> {
   const { index, paths } = scanned;
   const base = scanned.head ?? (await emptyTree(worktree));
   const held = await holdByPath(worktree, paths);
-  const unchanged = { ...scanned, base, tree: base, changes: [], held };
-  const added = paths.filter((status) => status.unstaged && !held.has(status.path) && !isNewer(worktree, status, asOf));
+  for (const [path, hold] of (await holdMore?.(
+    paths.filter(({ path }) => !held.has(path)),
+    base,
+  )) ?? [])
+    held.set(path, hold);
+  const unchanged = { ...scanned, base, tree: base, changes: [], held, conflicted: new Set<RawPath>() };
+  const added = paths.filter((status) => status.unstaged && !held.has(status.path));
   if (added.length === 0 && !paths.some(({ staged }) => staged)) return unchanged;
 
   // Deletions go first and by force: one pass fails where a folder has become a link.
@@ -80,29 +84,37 @@ async function record(worktree: Worktree, scanned: Scan, asOf?: number): Promise
   }
   const writeTree = () => worktree.text(['write-tree'], { index });
   // In a large repository the tree takes as long to write as the changes to inspect.
-  const [written, { changes, late }] = await Promise.all([writeTree(), inspect(worktree, base, index, present)]);
+  const [written, { changes, late, conflicted }] = await Promise.all([
+    writeTree(),
+    inspect(worktree, base, index, present, isScanned),
+  ]);
   const withdrawn = changes.flatMap(({ path, before }) => (late.has(path) ? before : []));
   await setEntries(worktree, index, withdrawn);
   const tree = withdrawn.length > 0 ? await writeTree() : written;
   const kept = withdrawn.length > 0 ? await diffTrees(worktree, base, tree) : changes;
-  return { ...unchanged, tree: kept.length > 0 ? tree : base, changes: kept, held: new Map([...held, ...late]) };
+  return {
+    ...unchanged,
+    tree: kept.length > 0 ? tree : base,
+    changes: kept,
+    conflicted,
+    held: new Map([...held, ...late]),
+  };
 }
 
 /** The changes in the index, and those of them that turn out to need holding back. */
-async function inspect(worktree: Worktree, base: string, index: string, added: RawPath[]) {
+async function inspect(
+  worktree: Worktree,
+  base: string,
+  index: string,
+  added: RawPath[],
+  isScanned?: CaptureOptions['isScanned'],
+) {
   const changes = await diffIndex(worktree, base, index);
   // Size is checked again because a file may have grown since the scan.
   const isAllowed = globMatcher(worktree.workspace.config.commit.allow);
   const limited = added.filter((path) => !isAllowed(readable(path)));
   const grown = await holdBySize(worktree, limited);
-  const readInFull = changes.filter(({ path }) => !grown.has(path));
-  return { changes, late: new Map([...grown, ...(await holdByContent(worktree, readInFull))]) };
-}
-
-/** A deletion is dated by its folder. */
-function isNewer({ repo, system }: Worktree, { path, unmerged }: PathStatus, time?: number): boolean {
-  if (time === undefined || unmerged) return false;
-  const stats = lstatOf(onDisk(repo, path)) ?? lstatOf(onDisk(repo, dirname(path)));
-  // A file server's clock may be ahead: a time that has not come yet proves nothing.
-  return stats !== undefined && stats.ctimeMs > time && stats.ctimeMs <= system.now() + 1;
+  const readInFull = changes.filter((change) => !grown.has(change.path) && !isScanned?.(change));
+  const { secrets, conflicted } = await inspectContent(worktree, readInFull);
+  return { changes, late: new Map([...grown, ...secrets]), conflicted };
 }

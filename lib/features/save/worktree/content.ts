@@ -2,23 +2,17 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { onDisk, readable } from '../../../core/git/raw-path.ts';
 import { treeOf } from '../../../core/git/trees.ts';
-import type { Workspace } from '../../../core/project/workspace.ts';
 import { lstatOf } from '../../../core/system/files.ts';
-import { capture, type Capture } from './capture.ts';
+import type { Capture } from './capture.ts';
 import { Worktree } from './worktree.ts';
 
 /** Names the worktree's exact content, held-back files included. */
-export async function contentOf(workspace: Workspace): Promise<string> {
-  using worktree = new Worktree(workspace);
-  return await contentIn(worktree, await capture(worktree));
-}
-
 export async function contentIn(worktree: Worktree, captured: Capture): Promise<string> {
   const hash = createHash('sha256').update(await treeOf(worktree, captured.tree));
-  for (const [path, { name }] of captured.held) {
+  for (const [path, { name, quiet }] of captured.held) {
     const file = onDisk(worktree.repo, path);
     // A held folder is dependencies or caches, which the checks themselves write to.
-    if (name.endsWith('/') || !lstatOf(file)?.isFile()) continue;
+    if (quiet || name.endsWith('/') || !lstatOf(file)?.isFile()) continue;
     hash.update(`\0${path}\0`);
     await createReadStream(file)
       .forEach((chunk: Buffer) => void hash.update(chunk))

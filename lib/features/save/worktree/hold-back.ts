@@ -1,9 +1,10 @@
 import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import { isOwnWorktree } from '../../../core/git/locate.ts';
-import { joinRecords, onDisk, readable, splitRecords, type RawPath } from '../../../core/git/raw-path.ts';
+import { onDisk, readable, type RawPath } from '../../../core/git/raw-path.ts';
 import type { PathStatus } from '../../../core/git/status.ts';
-import { ABSENT, GITLINK } from '../../../core/git/trees.ts';
+import { ABSENT, filtersOf, GITLINK } from '../../../core/git/trees.ts';
+import { isClientsOwn, isPlaceholder } from '../../../core/host/places.ts';
 import { readonlyGlobs } from '../../../core/project/readonly.ts';
 import { breakingSeal } from '../../../core/seal/broken.ts';
 import { isSecretFile } from '../../../core/secrets/names.ts';
@@ -21,6 +22,10 @@ export interface Held {
   remedy: string;
   /** Found in its content, which the agent can put right. */
   hasSecret?: boolean;
+  /** The file or folder that git ignored. */
+  wasIgnored?: RawPath;
+  /** Only for want of room, and so not from a commit. */
+  forRoom?: boolean;
   /** Nobody would want it committed, so nobody is told. */
   quiet?: boolean;
 }
@@ -30,6 +35,8 @@ export type HeldPaths = Map<RawPath, Held>;
 export const ALLOW = 'list it under [commit] allow';
 const DEPENDENCIES =
   /^(?:.*?\/)??(?:node_modules|bower_components|\.venv|site-packages|__pycache__|\.tox|\.(?:mypy|pytest|ruff)_cache|\.terraform|\.gradle|\.pnpm-store|renv\/library)\//;
+const LITTER =
+  /(^|\/)(\.DS_Store|\._[^/]+|Thumbs\.db|desktop\.ini|nohup\.out|\.[^/]+\.sw[a-p]|[^/]+~|\.#[^/]+|#[^/]+#|\.~lock\.[^/]+#|~\$[^/]+|\.nfs[\da-f]+|[^/]+\.tmp\.\d+\.\w+)$/;
 /** Marks a virtual environment or a cache of any name. */
 const DEPENDENCY_MARKER = /^(.+\/)(?:pyvenv\.cfg|CACHEDIR\.TAG|conda-meta\/history)$/;
 
@@ -101,12 +108,19 @@ function asRepository({ repo }: Worktree, status: PathStatus, name: string): Hel
   return { name, reason: 'a repository of its own', remedy: 'make it a submodule, or ignore it', quiet };
 }
 
-function byName({ workspace }: Worktree, status: PathStatus, name: string, markedFolders: string[]): Held | undefined {
+function byName(
+  { workspace, repo }: Worktree,
+  status: PathStatus,
+  name: string,
+  markedFolders: string[],
+): Held | undefined {
   const isNew = (status.committed?.mode ?? ABSENT) === ABSENT;
   const folder = isNew && (markedFolders.find((marked) => name.startsWith(marked)) ?? DEPENDENCIES.exec(name)?.[0]);
   if (folder) return { name: folder, reason: 'dependencies or caches', remedy: `ignore it, or ${ALLOW}` };
+  const isUnwanted = () => LITTER.test(name) || isClientsOwn(name) || isPlaceholder(lstatOf(onDisk(repo, status.path)));
+  if (isNew && !status.staged && isUnwanted())
+    return { name, reason: 'litter, or personal', remedy: 'git add it', quiet: true };
   if (isSecretFile(name)) return { name, reason: 'a file for secrets', remedy: `ignore it, or ${ALLOW}` };
-  if (isNew && name === '.claude/belay.local.toml') return { name, reason: 'personal', remedy: ALLOW, quiet: true };
 
   const isData = () =>
     globMatcher(readonlyGlobs(workspace).inside)(name) ||
@@ -120,8 +134,6 @@ async function takenByLfs(worktree: Worktree, paths: RawPath[]): Promise<RawPath
   // Where LFS is not installed, its attribute does nothing.
   if (paths.length === 0 || !(await worktree.maybe(['config', '--get-regexp', '^filter\\.lfs\\.(clean|process)$'])))
     return [];
-  const answers = splitRecords(
-    await worktree.bytes(['check-attr', '-z', '--stdin', 'filter'], { input: joinRecords(paths) }),
-  );
-  return paths.filter((_, index) => answers[index * 3 + 2] === 'lfs');
+  const filters = await filtersOf(worktree, paths);
+  return paths.filter((path) => filters.get(path) === 'lfs');
 }

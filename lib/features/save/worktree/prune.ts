@@ -1,15 +1,16 @@
 import { Git } from '../../../core/git/git.ts';
 import { repoAt } from '../../../core/git/locate.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
-import { DAY } from '../../../core/text/units.ts';
-import { listSnapshots, TURNS } from './snapshots.ts';
+import { DAY, MEGABYTE } from '../../../core/text/units.ts';
+import { bytesKept, CHECKPOINTS, listSnapshots, TURNS, type Snapshot } from './snapshots.ts';
 
 const KEEP_DAYS = 30;
+const CHECKPOINT_DAYS = 7;
 const ALWAYS_KEPT = 10;
 
 /**
  * Drops a snapshot once it is 30 days old, or a day old with the same content committed on a branch. The newest ten
- * stay whatever their age. Then lets git pack, which its plumbing never does by itself.
+ * stay whatever their age. Checkpoints go after a week, or oldest first while snapshots are over their limit. Then lets git pack, which its plumbing never does by itself.
  */
 export async function prune(workspace: Workspace): Promise<void> {
   const repo = repoAt(workspace.project.dir);
@@ -25,8 +26,21 @@ export async function prune(workspace: Workspace): Promise<void> {
     ...candidates.filter((shot) => olderThan(KEEP_DAYS)(shot) || committed.includes(shot.tree)),
     ...(await listSnapshots(git, TURNS)).filter(olderThan(KEEP_DAYS)),
   ];
-  const input = dropped.map(({ ref, commit }) => `delete ${ref} ${commit}\n`).join('');
-  if (input) await git.bytes(['update-ref', '--stdin'], { input });
+  const series = await listSnapshots(git, CHECKPOINTS);
+  await drop(git, [...dropped, ...series.filter(olderThan(CHECKPOINT_DAYS))]);
+  const limit = workspace.config.commit.max_snapshots_mb * MEGABYTE;
+  for (const oldest of series
+    .slice(1)
+    .filter((each) => !olderThan(CHECKPOINT_DAYS)(each))
+    .reverse()) {
+    if ((await bytesKept(git)) <= limit) break;
+    await drop(git, [oldest]);
+  }
   if ((await git.maybe(['config', '--bool', 'maintenance.auto'])) !== 'false')
     await git.attempt(['gc', '--auto', '--quiet']);
+}
+
+async function drop(git: Git, snapshots: Snapshot[]): Promise<void> {
+  const input = snapshots.map(({ ref, commit }) => `delete ${ref} ${commit}\n`).join('');
+  if (input) await git.bytes(['update-ref', '--stdin'], { input });
 }

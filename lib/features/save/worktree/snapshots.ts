@@ -1,15 +1,18 @@
-import { messageFor, parseAutoCommit, subjectOf } from '../../../core/git/auto-commit.ts';
+import { messageFor, parseAutoCommit, subjectAfter, subjectOf } from '../../../core/git/auto-commit.ts';
 import type { Git } from '../../../core/git/git.ts';
 import { commitPrivately, treeOf, type TreeChange } from '../../../core/git/trees.ts';
 import type { Verification } from '../../../core/journal/entry.ts';
 import { DAY, SECOND } from '../../../core/text/units.ts';
 
 export const SNAPSHOTS = 'refs/belay/snapshots';
+/** Each ref is the tip of a series of checkpoints. */
+export const CHECKPOINTS = 'refs/belay/checkpoints';
 /** Keeps the trees that `belay diff` and `belay undo` need and that no other commit holds. */
 export const TURNS = 'refs/belay/turns';
 
 export interface Snapshot {
-  ref: string;
+  /** A checkpoint may have none of its own. */
+  ref?: string;
   commit: string;
   tree: string;
   parent?: string;
@@ -17,6 +20,8 @@ export interface Snapshot {
   subject: string;
   session?: string;
   verified?: string;
+  /** HEAD at the time, where that is not its parent. */
+  base?: string;
 }
 
 interface Shot {
@@ -26,22 +31,21 @@ interface Shot {
   changes?: TreeChange[];
   session?: string;
   verified?: Verification;
+  base?: string;
 }
 
 /** A commit under refs/belay/. It takes no lock that anyone else wants, and touches no branch, index or file. */
 export async function takeSnapshot(
   git: Git,
-  { tree, parent, label, changes = [], session, verified }: Shot,
+  { tree, parent, label, changes = [], session, verified, base }: Shot,
 ): Promise<string> {
   const [id, recent] = await Promise.all([treeOf(git, tree), listSnapshots(git, SNAPSHOTS, 5)]);
   const twin = recent.find((shot) => shot.tree === id && shot.parent === parent && git.system.now() - shot.at < DAY);
   const addsResult = verified !== undefined && verified !== 'not run' && verified !== twin?.verified;
   if (twin && !addsResult) return twin.commit;
-  const lead = changes.length > 0 ? `${label}: ` : label;
-  const commit = await commitPrivately(git, id, parent, messageFor(lead, changes, { session, verified }));
-  // The one taken before the checks has not been named to anyone, so it can make way.
-  if (twin && twin.session === session && !twin.verified) await git.bytes(['update-ref', twin.ref, commit]);
-  else await keep(git, SNAPSHOTS, commit);
+  const subject = changes.length > 0 ? subjectAfter(`${label}: `, changes) : label;
+  const commit = await commitPrivately(git, id, parent, messageFor(subject, { session, verified, base }));
+  await keep(git, SNAPSHOTS, commit);
   return commit;
 }
 
@@ -49,6 +53,12 @@ export async function keepTrees(git: Git, trees: string[], session: string): Pro
   let commit: string | undefined;
   for (const tree of trees) commit = await commitPrivately(git, tree, commit, `a turn of session ${session}\n`);
   if (commit) await keep(git, TURNS, commit);
+}
+
+/** The room on disk of what only belay's refs keep. */
+export async function bytesKept(git: Git): Promise<number> {
+  const others = ['--not', '--branches', '--remotes', '--tags'];
+  return Number(await git.text(['rev-list', '--objects', '--disk-usage', '--glob=refs/belay', ...others]));
 }
 
 /** Newest first. */
@@ -60,7 +70,7 @@ export async function listSnapshots(git: Git, under = SNAPSHOTS, most = 0): Prom
     .filter(Boolean)
     .map((record) => {
       const [ref = '', commit = '', tree = '', seconds, parent] = subjectOf(record).split(' ');
-      const { subject, session, verified } = parseAutoCommit(record.slice(record.indexOf('\n') + 1));
+      const { subject, session, verified, base } = parseAutoCommit(record.slice(record.indexOf('\n') + 1));
       return {
         ref,
         commit,
@@ -70,6 +80,7 @@ export async function listSnapshots(git: Git, under = SNAPSHOTS, most = 0): Prom
         subject,
         session,
         verified,
+        base,
       };
     });
 }
@@ -79,7 +90,9 @@ export function shortCommit(commit: string): string {
 }
 
 // Each ref has a name of its own, so a lock that a killed git left is never in the way.
-async function keep(git: Git, under: string, commit: string): Promise<void> {
+export async function keep(git: Git, under: string, commit: string): Promise<string> {
   const stamp = new Date(git.system.now()).toISOString().replace(/[-:.Z]/g, '');
-  await git.bytes(['update-ref', `${under}/${stamp}-${shortCommit(commit)}`, commit]);
+  const ref = `${under}/${stamp}-${shortCommit(commit)}`;
+  await git.bytes(['update-ref', ref, commit]);
+  return ref;
 }

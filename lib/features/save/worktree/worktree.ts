@@ -9,13 +9,11 @@ import {
   readSync,
   renameSync,
   rmSync,
-  unlinkSync,
   utimesSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { Git } from '../../../core/git/git.ts';
 import { repoAt } from '../../../core/git/locate.ts';
-import { setEntries, type Entry } from '../../../core/git/trees.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { CANNOT_WRITE, hasCode, Problem, unless } from '../../../core/system/errors.ts';
 import { listFolder, realPath, statOf, versionOf } from '../../../core/system/files.ts';
@@ -73,7 +71,8 @@ export class Worktree extends Git {
   sweep(): void {
     for (const name of listFolder(this.folder)) {
       const owner = name.split('.')[1];
-      if (owner && /^\d+-\d+$/.test(owner) && !isAlive(owner)) rmSync(join(this.folder, name), { force: true });
+      if (owner && /^\d+-\d+$/.test(owner) && !isAlive(owner))
+        rmSync(join(this.folder, name), { force: true, recursive: true });
     }
   }
 
@@ -94,16 +93,8 @@ export class Worktree extends Git {
     return shortHash(`${versionOf(this.index)} ${fingerprintOf(this.index)}`);
   }
 
-  async treeWith(tree: string, entries: Entry[]): Promise<string> {
-    if (entries.length === 0) return tree;
-    const index = this.temporary('index');
-    await this.bytes(['read-tree', tree], { index });
-    await setEntries(this, index, entries);
-    return this.text(['write-tree'], { index });
-  }
-
   [Symbol.dispose](): void {
-    for (const path of this.#temporary) unless(['ENOENT'], () => unlinkSync(path));
+    for (const path of this.#temporary) rmSync(path, { force: true, recursive: true });
   }
 }
 

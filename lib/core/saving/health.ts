@@ -1,6 +1,6 @@
-import type { Workspace } from '../../core/project/workspace.ts';
-import { readEach, recordOf } from '../../core/state/store.ts';
-import type { Places } from '../../core/system/system.ts';
+import type { Workspace } from '../project/workspace.ts';
+import { readEach, recordOf } from '../state/store.ts';
+import type { Places } from '../system/system.ts';
 
 /** How saving has been going in one worktree. */
 export interface Health {

@@ -1,0 +1,36 @@
+import { describeObstacle } from '../../../core/git/obstacle.ts';
+import { pauseCommits } from '../../../core/saving/pause.ts';
+import { pauseIn } from '../../../core/saving/standing-obstacle.ts';
+import { resumeCommits } from '../../../features/save/commit/step-back.ts';
+import { Worktree } from '../../../features/save/worktree/worktree.ts';
+import { workspaceHere, type Command } from '../command.ts';
+
+export const pause: Command = {
+  usage: 'pause',
+  summary: 'take only snapshots in this worktree, until belay resume',
+  example: 'belay pause',
+  run(cli) {
+    pauseCommits(workspaceHere(cli), 'commits are paused here');
+    return {
+      text: 'Paused: belay takes only snapshots in this worktree. To commit again: belay resume',
+      data: { paused: true },
+    };
+  },
+};
+
+export const resume: Command = {
+  usage: 'resume',
+  summary: 'commit again in this worktree, whatever paused it',
+  example: 'belay resume',
+  async run(cli) {
+    const workspace = workspaceHere(cli);
+    using worktree = new Worktree(workspace);
+    const wasPaused = await resumeCommits(worktree);
+    const left = await pauseIn(workspace);
+    if (left) return { text: `Still paused, because ${describeObstacle(left)}.`, data: { paused: true }, failed: true };
+    return {
+      text: wasPaused ? "Resumed: a session's next Stop commits its work." : 'Commits were not paused here.',
+      data: { paused: false },
+    };
+  },
+};

@@ -1,0 +1,144 @@
+// When each tool call of a session ran, and what it could change.
+import { Session } from '../session/session.ts';
+import { MINUTE } from '../text/units.ts';
+import { mayWrite, type Reach } from './reach.ts';
+
+/** A line of the session's log. Hooks run at the same time, so each only appends. */
+export type CallEvent =
+  | { kind: 'begin'; at: number; id: string; agent?: string; reach: Reach }
+  | CallEnd
+  /** A Stop or an Esc. A call that has not ended by then was refused. */
+  | { kind: 'rest'; at: number; subagentsWorking?: boolean; runningTasks?: string[] }
+  /** The client reports that a background task has ended. */
+  | { kind: 'notice'; at: number }
+  /** The session ended in the middle of a turn. */
+  | { kind: 'cut'; at: number };
+
+interface CallEnd {
+  kind: 'end';
+  at: number;
+  id: string;
+  /** It did not run before this, though it may have waited at a dialog. */
+  ranFrom?: number;
+  /** Stands in when its beginning was not seen. */
+  reach: Reach;
+  background?: boolean;
+  task?: string;
+  /** The change time of the file that it wrote. That holds even where a file server's clock is wrong. */
+  stamp?: number;
+}
+
+export interface Call extends Reach {
+  session: string;
+  from: number;
+  /** Infinity while it runs. */
+  to: number;
+  stamp?: number;
+  /** Its end has not been seen, so it may yet turn out to have been refused. */
+  open?: boolean;
+  /** From then on it is not known to be at work: it may be a server that idles while the person types. */
+  doubtfulFrom?: number;
+}
+
+interface Tracked extends Call {
+  agent?: string;
+  task?: string;
+  /** When the turn that started a background task ended. */
+  outlived?: number;
+}
+
+/** Beside a person, a background task that runs for longer is taken for a server. */
+const LONGEST_JOB = 30 * MINUTE;
+
+export function noteCall(session: Session, event: CallEvent): void {
+  logOf(session).append(event);
+}
+
+/** `until` is the latest that a session which is gone can have been at work. */
+export function callsOf(
+  session: Session,
+  now: number,
+  { attended = true, until }: { attended?: boolean; until?: number } = {},
+): Call[] {
+  const timeline = new Timeline(session.id);
+  for (const event of logOf(session).readLines()) timeline.add(event);
+  if (until !== undefined) timeline.add({ kind: 'cut', at: until });
+  return timeline.calls().map((call) => {
+    const { from, to, outlived } = call;
+    if (outlived === undefined || !attended) return call;
+    if (Math.min(to, now) - from > LONGEST_JOB) return { ...call, to: outlived, open: false };
+    return to === Infinity ? { ...call, doubtfulFrom: outlived } : call;
+  });
+}
+
+/** For the start of a turn, when all that the earlier calls changed has been seen. A running task keeps the log. */
+export function forgetCalls(session: Session, now: number): void {
+  if (callsOf(session, now).every(({ to }) => to <= now)) logOf(session).remove();
+}
+
+function logOf(session: Session) {
+  return session.record<CallEvent>('calls');
+}
+
+class Timeline {
+  readonly #session: string;
+  readonly #ran: Tracked[] = [];
+  readonly #begun = new Map<string, Tracked>();
+  #tasks: Tracked[] = [];
+  #last = { at: 0, notice: 0 };
+  /** By agent. Only its latest call can still be running when a session is cut off. */
+  readonly #latest = new Map<string | undefined, Tracked>();
+
+  constructor(session: string) {
+    this.#session = session;
+  }
+
+  calls(): Tracked[] {
+    return [...this.#ran, ...this.#begun.values()].filter(mayWrite);
+  }
+
+  add(event: CallEvent): void {
+    if (event.kind === 'begin') {
+      const call = { ...this.#call(event.reach, event.at), agent: event.agent };
+      this.#begun.set(event.id, call);
+      this.#latest.set(event.agent, call);
+    } else if (event.kind === 'end') this.#end(event);
+    else if (event.kind === 'rest') this.#rest(event);
+    else if (event.kind === 'cut') this.#cut(event.at);
+    else this.#last.notice = event.at;
+    this.#last.at = event.at;
+  }
+
+  #call(reach: Reach, from: number): Tracked {
+    return { ...reach, session: this.#session, from, to: Infinity, open: true };
+  }
+
+  #end({ id, at, ranFrom, reach, background, task, stamp }: CallEnd): void {
+    const call = this.#begun.get(id) ?? this.#call(reach, ranFrom ?? (this.#last.at || at));
+    this.#begun.delete(id);
+    Object.assign(call, { from: Math.max(call.from, ranFrom ?? 0), open: false, stamp });
+    if (background || task) call.task = task ?? '';
+    if (call.task !== undefined || call.detaches) this.#tasks.push(call);
+    else call.to = at;
+    this.#ran.push(call);
+  }
+
+  #rest({ at, subagentsWorking, runningTasks = [] }: Extract<CallEvent, { kind: 'rest' }>): void {
+    for (const [id, { agent }] of this.#begun) if (!subagentsWorking || !agent) this.#begun.delete(id);
+    if (subagentsWorking) return;
+    for (const call of this.#tasks) {
+      const isRunning = call.task ? runningTasks.includes(call.task) : call.task === '' && runningTasks.length > 0;
+      if (isRunning) call.outlived ??= at;
+      else call.to = this.#last.notice > (call.outlived ?? call.from) ? this.#last.notice : at;
+    }
+    this.#tasks = this.#tasks.filter(({ to }) => to === Infinity);
+  }
+
+  #cut(at: number): void {
+    const running = [...this.#begun.values()].filter((call) => this.#latest.get(call.agent) === call);
+    for (const call of [...running, ...this.#tasks]) Object.assign(call, { to: at, open: false });
+    this.#ran.push(...running);
+    this.#begun.clear();
+    this.#tasks = [];
+  }
+}

@@ -1,0 +1,149 @@
+import { join } from 'node:path';
+import { onDisk, readable, type RawPath } from '../../../core/git/raw-path.ts';
+import type { PathStatus } from '../../../core/git/status.ts';
+import { diffTrees, missingObjects } from '../../../core/git/trees.ts';
+import type { Call } from '../../../core/ownership/calls.ts';
+import { Claims, FILE_TIME_LAG } from '../../../core/ownership/claims.ts';
+import {
+  compact,
+  heldVersion,
+  isHeld,
+  lastLook,
+  noteLook,
+  readLedger,
+  versionIn,
+  writeLedger,
+  type Ledger,
+} from '../../../core/ownership/ledger.ts';
+import { callsInTurn, turnsIn } from '../../../core/ownership/turns.ts';
+import { lstatOf, readStored } from '../../../core/system/files.ts';
+import { mapLimited, once } from '../../../core/system/waiting.ts';
+import { withMutex } from '../locks/mutex.ts';
+import { capture, type Capture, type CaptureOptions } from '../worktree/capture.ts';
+import type { HeldPaths } from '../worktree/hold-back.ts';
+import { Worktree } from '../worktree/worktree.ts';
+import { holdForRoom } from './allowance.ts';
+import { headMoves, reflogMark } from './head-moves.ts';
+import { holdNewFiles, noteIgnored } from './hold-new.ts';
+import { noteEdits, type Move } from './note-edits.ts';
+import { noteShaping } from './shaping.ts';
+
+/** The working tree at one moment, and the ledger as that left it. */
+export interface Look {
+  at: number;
+  captured: Capture;
+  ledger: Ledger;
+}
+
+export interface LookOptions extends Pick<CaptureOptions, 'keepRefreshed' | 'onChanges'> {
+  /** Nobody waits for it, so it leaves large files for later and scans no content twice. */
+  inBackground?: boolean;
+  /** Paths to record even where snapshots have no room, since they are to be committed. */
+  needed?: (path: RawPath) => boolean;
+  /** Calls beside those of the sessions, for what one of belay's commands changed. */
+  calls?: Call[];
+}
+
+/** Captures the working tree, and enters what has changed in the ledger with whose it is. The caller holds the mutex. */
+export async function look(worktree: Worktree, options: LookOptions = {}): Promise<Look> {
+  const { workspace, repo } = worktree;
+  const at = workspace.now();
+  const known = readLedger(workspace);
+  const since = known ? lastLook(workspace) : 0;
+  const ledger: Ledger = known ?? {
+    base: '',
+    reflog: 0,
+    dirty: new Map(),
+    edits: new Map(),
+    staged: new Map(),
+    commits: [],
+    bytes: 0,
+  };
+  const turns = () => turnsIn(workspace, repo.root);
+  const claimsSince = (time: number) =>
+    new Claims(repo.root, [...turns().flatMap((turn) => callsInTurn(workspace, turn)), ...(options.calls ?? [])], time);
+
+  const reflog = reflogMark(repo);
+  const captured = await capture(worktree, {
+    ...options,
+    holdMore: (paths, base) =>
+      holdMore(worktree, ledger, { paths, base, since, claims: once(() => claimsSince(since)) }, options),
+    isScanned: ({ path, after }) => Boolean(options.inBackground) && ledger.dirty.get(path)?.now === versionIn(after),
+  });
+  await noteIgnored(worktree, captured, Math.max(0, ...turns().map(({ started }) => started)));
+
+  const period = { from: since, to: workspace.now() };
+  const hasMoved = known && (ledger.base !== captured.base || ledger.reflog !== reflog);
+  const moves = hasMoved ? await movesSince(worktree, ledger, captured.base) : [];
+  const merging = readStored(join(repo.gitDir, 'MERGE_HEAD'))?.split('\n')[0];
+  const merged = await mergedPaths(worktree, ledger.base || captured.base, merging ?? ledger.merging);
+  noteEdits(ledger, { repo, captured, moves, merged, period });
+
+  // Read after the capture, so that every call that can have caused a change is on record.
+  const open = [...ledger.edits].flatMap(([path, edits]) =>
+    edits.filter((edit) => edit.open).map((edit) => ({ path, edit })),
+  );
+  const claims = once(() => claimsSince(open.reduce((time, { edit }) => Math.min(time, edit.moment.from), since)));
+  for (const { path, edit } of open) {
+    const { owner, inferred, open, carried } = claims().on(readable(path), edit.moment, edit.inCommit);
+    Object.assign(edit, { owner, inferred, open, carried });
+  }
+  noteShaping(worktree, ledger, { captured, moves, claims, since, turns: turns(), atRest: !options.inBackground });
+
+  Object.assign(ledger, { base: captured.base, branch: captured.branch, reflog, merging });
+  compact(ledger, Math.min(at, ...turns().map(({ joined }) => joined)));
+  writeLedger(workspace, ledger);
+  noteLook(workspace, at);
+  return { at, captured, ledger };
+}
+
+/** `last`, unless the index or the ledger has changed since. The caller holds the mutex. */
+export async function lookAgain(worktree: Worktree, last?: Look): Promise<Look> {
+  const isFresh = last?.at === lastLook(worktree.workspace) && last.captured.indexVersion === worktree.indexVersion();
+  return isFresh ? last : look(worktree);
+}
+
+/** For a caller that does not hold the mutex. */
+export function lookNow(worktree: Worktree, options?: LookOptions): Promise<Look> {
+  return withMutex(worktree, () => look(worktree, options));
+}
+
+interface Candidates {
+  paths: PathStatus[];
+  base: string;
+  since: number;
+  claims: () => Claims;
+}
+
+async function holdMore(
+  worktree: Worktree,
+  ledger: Ledger,
+  { paths, base, since, claims }: Candidates,
+  { needed, inBackground = false }: LookOptions,
+): Promise<HeldPaths> {
+  const statsOf = (path: RawPath) => lstatOf(onDisk(worktree.repo, path));
+  const isRecorded = (path: RawPath) => !isHeld(ledger.dirty.get(path)?.now ?? heldVersion(''));
+  const isAuthored = (path: RawPath) => {
+    const time = statsOf(path)?.ctimeMs ?? 0;
+    return ledger.dirty.has(path) || claims().wrote(readable(path), { from: time, to: time });
+  };
+  const unwanted = await holdNewFiles(worktree, base, paths, isAuthored);
+  const fresh = paths.flatMap(({ path, unstaged }) => {
+    const stats = unstaged === 'changed' && !unwanted.has(path) && !needed?.(path) && statsOf(path);
+    return stats && (stats.ctimeMs >= since - FILE_TIME_LAG || !isRecorded(path)) ? { path, size: stats.size } : [];
+  });
+  return new Map([...unwanted, ...(await holdForRoom(worktree, ledger, fresh, inBackground))]);
+}
+
+async function movesSince(worktree: Worktree, { base, reflog }: Ledger, end: string): Promise<Move[]> {
+  // After a history rewrite, git may have collected where HEAD was.
+  if ((await missingObjects(worktree, [base])).length > 0) return [];
+  const moves = await headMoves(worktree, base, end, reflog);
+  return mapLimited(moves, 4, async (move) => ({ ...move, changes: await diffTrees(worktree, move.from, move.to) }));
+}
+
+/** A merge that waits for its conflicts has changed files, but not yet moved HEAD. */
+async function mergedPaths(worktree: Worktree, base: string, merging: string | undefined): Promise<Set<RawPath>> {
+  const fork = merging && (await worktree.maybe(['merge-base', base, merging]));
+  return new Set(merging && fork ? (await diffTrees(worktree, fork, merging)).map(({ path }) => path) : []);
+}

@@ -1,0 +1,68 @@
+// Notices when someone shapes history by hand, so that belay steps back.
+import { Claims } from '../../../core/ownership/claims.ts';
+import { isHeld, type Ledger } from '../../../core/ownership/ledger.ts';
+import type { Turn } from '../../../core/ownership/turns.ts';
+import { ownFiles } from '../../../core/ownership/uncommitted.ts';
+import { pauseCommits, settlePause } from '../../../core/saving/pause.ts';
+import { statOf } from '../../../core/system/files.ts';
+import { once } from '../../../core/system/waiting.ts';
+import type { Capture } from '../worktree/capture.ts';
+import { Worktree } from '../worktree/worktree.ts';
+import { reflogOf } from './head-moves.ts';
+import type { Move } from './note-edits.ts';
+
+interface Signs {
+  captured: Capture;
+  moves: Move[];
+  claims: () => Claims;
+  /** The time of the last look. */
+  since: number;
+  turns: Turn[];
+  /** No command is half way through, as one that has stashed the work for a moment. */
+  atRest: boolean;
+}
+
+export function noteShaping(worktree: Worktree, ledger: Ledger, signs: Signs): void {
+  const { workspace, repo } = worktree;
+  const { moves, claims, since, turns, atRest } = signs;
+  if (atRest || moves.length > 0) settlePause(workspace, (path) => ledger.dirty.has(path));
+  noteStaged(worktree, ledger, signs);
+
+  const movedAt = moves.length > 0 ? (statOf(reflogOf(repo))?.mtimeMs ?? workspace.now()) : 0;
+  const takenBack = moves
+    .filter(({ kind }) => kind === 'reset')
+    .flatMap(({ changes }) => changes.map(({ path }) => path));
+  pauseCommits(
+    workspace,
+    'a reset took a commit back',
+    takenBack.filter((path) => ledger.dirty.has(path)),
+  );
+
+  const commits = moves.filter(({ kind }) => kind === 'commit');
+  if (commits.length === 0) return;
+  const author = claims().gitUser({ from: since, to: movedAt });
+  const toTell = author ?? claims().scriptUser({ from: movedAt, to: movedAt });
+  if (toTell) ledger.commits.push(...commits.map(({ from, to }) => ({ session: toTell, from, to })));
+  const taken = commits.flatMap(({ changes }) => changes.flatMap(({ path }) => ledger.edits.get(path) ?? []));
+  for (const { session, attended } of turns) {
+    // A commit of the person's own files says nothing about the session's.
+    if (session !== author && !taken.some(({ owner, moment }) => owner === session && moment.to <= movedAt)) continue;
+    const leftOut = ownFiles(ledger, session).filter(({ changedAt, after }) => changedAt <= movedAt && !isHeld(after));
+    if (attended)
+      pauseCommits(
+        workspace,
+        "a commit left some of the session's work out",
+        leftOut.map(({ path }) => path),
+      );
+    else for (const { path } of leftOut) for (const edit of ledger.edits.get(path) ?? []) edit.leftOut = true;
+  }
+}
+
+function noteStaged({ index }: Worktree, ledger: Ledger, { captured, claims, since }: Signs): void {
+  const isBySession = once(() => {
+    const at = statOf(index)?.mtimeMs ?? 0;
+    return Boolean(claims().gitUser({ from: since, to: at }) ?? claims().scriptUser({ from: at, to: at }));
+  });
+  const staged = captured.paths.filter((status) => status.staged).map(({ path }) => path);
+  ledger.staged = new Map(staged.map((path) => [path, ledger.staged.get(path) ?? isBySession()]));
+}
