@@ -20,7 +20,7 @@ belay_program=/nonexistent
 # shellcheck source=hooks/launcher/find-node.sh
 . "$source/hooks/launcher/find-node.sh"
 command -v git >/dev/null || stop 'git was not found.'
-belay_find_node || stop 'Node 20.19 or newer was not found.'
+belay_find_node || stop "$belay_no_node"
 PATH=$(dirname "$belay_node"):$PATH
 
 echo 'Building belay...'

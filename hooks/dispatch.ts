@@ -1,10 +1,12 @@
 import { loadPersonal } from '../lib/core/config/personal.ts';
 import type { HookContext } from '../lib/core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
-import { startingFolder } from '../lib/core/host/client.ts';
+import { CLIENT_NAME, startingFolder } from '../lib/core/host/client.ts';
 import { isEventName, isGuardEvent, type EventName, type Events } from '../lib/core/host/events.ts';
-import { parsePayload } from '../lib/core/host/payload.ts';
+import { otherClient } from '../lib/core/host/other-clients.ts';
+import { fieldsOf, readEvent } from '../lib/core/host/payload.ts';
 import { toReply, type Reply } from '../lib/core/host/reply.ts';
+import type { Note } from '../lib/core/journal/entry.ts';
 import { writeEntry } from '../lib/core/journal/journal.ts';
 import { refreshLauncherTable } from '../lib/core/project/launcher-table.ts';
 import { findProject, looseProject, type Project } from '../lib/core/project/project.ts';
@@ -16,6 +18,7 @@ import { CANNOT_WRITE, messageOf, unless } from '../lib/core/system/errors.ts';
 import { stackOf } from '../lib/core/system/stack.ts';
 import type { System } from '../lib/core/system/system.ts';
 import { joinLines, oneLine } from '../lib/core/text/shape.ts';
+import { dateOf } from '../lib/core/text/units.ts';
 import { newsFor } from './news.ts';
 
 type Handler<Name extends EventName> = (event: Events[Name], hook: HookContext) => Outcome | Promise<Outcome>;
@@ -75,7 +78,10 @@ async function handle<Name extends EventName>(
   arrived: number,
 ): Promise<Dispatched | undefined> {
   const started = process.hrtime.bigint();
-  const event = parsePayload(name, payload);
+  const fields = fieldsOf(payload);
+  const stranger = otherClient(fields, system.env);
+  if (stranger) return standAside(name, stranger, system);
+  const event = readEvent(name, fields);
   const project = projectOf(name, event.cwd, system);
   if (!project) return undefined;
 
@@ -110,6 +116,14 @@ async function handle<Name extends EventName>(
   const ms = Number((process.hrtime.bigint() - started) / 10_000n) / 100;
   const reply = toReply(name, combine(outcome, await journal(outcome, ms)));
   return { reply, finish: () => Promise.allSettled(putOff.map((work) => work())) };
+}
+
+/** Journals once a day that a client which belay does not serve goes unguarded. */
+function standAside(event: EventName, client: string, { places, now }: System): undefined {
+  const detail = `${client} ran this hook. belay serves only ${CLIENT_NAME}, so it does nothing there.`;
+  if (!new Session(places, 'other-clients').isFirst(`${client} ${dateOf(now())}`)) return;
+  const notes: Note[] = [{ kind: 'skipped', step: 'client', detail }];
+  unless(CANNOT_WRITE, () => writeEntry(places, { at: now(), event, session: '', project: '', ms: 0, notes }));
 }
 
 /** Nobody waits for the reply. What was done is journaled, and the steps that were cut off are no faults. */

@@ -3,7 +3,7 @@ import type { HookContext } from '../lib/core/hook/context.ts';
 import { attempt, combine, told, type Outcome } from '../lib/core/hook/outcome.ts';
 import type { EventName } from '../lib/core/host/events.ts';
 import { describeUntrusted } from '../lib/core/project/workspace.ts';
-import { takeDamageNews } from '../lib/core/state/store.ts';
+import { takeNews } from '../lib/core/state/news.ts';
 
 /** Events whose messages the person is sure to see. */
 const TELLING: EventName[] = ['SessionStart', 'UserPromptSubmit', 'Stop'];
@@ -12,14 +12,13 @@ const TELLING: EventName[] = ['SessionStart', 'UserPromptSubmit', 'Stop'];
 export async function newsFor(name: EventName, hook: HookContext): Promise<Outcome> {
   if (!TELLING.includes(name)) return {};
   return combine(
-    await attempt('state', () => damageNews(hook)),
+    await attempt('state', () => repairNews(hook)),
     await attempt('configuration', () => configurationNews(hook)),
   );
 }
 
-function damageNews({ places }: HookContext): Outcome {
-  const detail = takeDamageNews(places);
-  return detail ? told('state', detail) : {};
+function repairNews({ places }: HookContext): Outcome {
+  return combine(...takeNews(places).map((detail) => told('state', detail)));
 }
 
 /** Says once per session that a configuration on disk is not the one in force. */

@@ -1,9 +1,10 @@
 import type { HookContext } from '../lib/core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
 import type { Events } from '../lib/core/host/events.ts';
+import { trustAtFirstSight } from '../lib/core/project/strangers.ts';
 import { recentFaults } from '../lib/core/session/faults.ts';
 import { beginLife } from '../lib/core/session/life.ts';
-import { endOrphans } from '../lib/core/system/children.ts';
+import { endOrphans } from '../lib/core/system/orphans.ts';
 import { prepareScratch, sweep } from '../lib/features/cleanup/cleanup.ts';
 import { brief } from '../lib/features/context/brief.ts';
 import { notify } from '../lib/features/notify/notify.ts';
@@ -17,9 +18,10 @@ export default async function onSessionStart(event: Events['SessionStart'], hook
     return brief(hook, event.cwd);
   }
   const recovered = await attempt('recovery', () => recoverAtStart(hook));
+  hook.later('trust', trustAtFirstSight);
   hook.later('prune', prune);
   hook.later('sweep', sweep);
-  hook.later('orphans', ({ places }) => endOrphans(places));
+  hook.later('orphans', endOrphans);
   return combine(
     recovered,
     await attempt('faults', () => recentFaults(hook)),

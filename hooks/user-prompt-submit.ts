@@ -12,6 +12,10 @@ export default async function onUserPromptSubmit(
   hook.later('session', async (later) => {
     if (lifeOf(later.session)?.error) updateLife(later, { error: undefined });
   });
+  // Known before the turn's first edit has to ask.
+  hook.later('trust', async (later) => {
+    await (await import('../lib/core/project/strangers.ts')).strangerIn(later);
+  });
   return combine(
     await attempt('reminders', () => remind(event, hook)),
     await attempt('turn', () => beginTurn(event, hook)),

@@ -4,6 +4,13 @@ import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, renameSync, wr
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
+if (!process.getBuiltinModule) {
+  process.stderr.write(
+    `belay: Node ${process.version} cannot run belay. It needs 20.19 or newer, apart from 21 to 22.2.\n`,
+  );
+  process.exit(1);
+}
+
 const bundle = join(__dirname, 'belay.cjs');
 const descriptor = openSync(bundle, 'r');
 const { ino, mtimeMs } = fstatSync(descriptor);

@@ -4,6 +4,7 @@ set -u
 cd "$(dirname "$0")/.." || exit 1
 tools=$PWD/.tools
 client_version=2.1.358
+oldest_client_version=2.1.100
 mkdir -p "$tools/bin"
 
 link_first() {
@@ -26,16 +27,18 @@ from_pypi() {
   [ "$1" = ruff ] && python3 -m venv "$tools/$1" && "$tools/$1/bin/pip" -q install "$1"
 }
 
+# $2 is the package, where its name differs from the program's.
 provide() {
   [ -x "$tools/bin/$1" ] || link_first "$1" "$(command -v "$1")" ||
-    { { from_conda "$1" || from_pypi "$1"; } && link_first "$1" "$tools/$1/bin/$1"; }
+    { { from_conda "${2:-$1}" || from_pypi "$1"; } && link_first "$1" "$tools/${2:-$1}/bin/$1"; }
 }
 
+# $1 is the name to link it as, and $2 its version.
 provide_client() {
-  [ -x "$tools/bin/claude" ] &&
-    grep -q "\"$client_version\"" "$tools/client/node_modules/@anthropic-ai/claude-code/package.json" && return
-  npm install --prefix "$tools/client" --ignore-scripts --no-audit --no-fund --loglevel=error \
-    "@anthropic-ai/claude-code@$client_version" && link_first claude "$tools"/client/node_modules/@anthropic-ai/claude-code-*/claude
+  package=$tools/$1-npm/node_modules/@anthropic-ai/claude-code
+  [ -x "$tools/bin/$1" ] && grep -qs "\"$2\"" "$package/package.json" && return
+  npm install --prefix "$tools/$1-npm" --ignore-scripts --no-audit --no-fund --loglevel=error \
+    "@anthropic-ai/claude-code@$2" && link_first "$1" "$package"-*/claude "$package/cli.js"
 }
 
 missing=''
@@ -47,6 +50,10 @@ lack() {
 provide ruff || lack ruff 'Install it with your package manager, or: pipx install ruff'
 provide shellcheck || lack shellcheck 'Install it with your package manager.'
 provide lsof || lack lsof 'Install it with your package manager.'
-provide_client || lack 'the Claude Code client' "Check that npm can fetch @anthropic-ai/claude-code@$client_version."
+provide_client claude $client_version || lack 'the Claude Code client' 'Check that npm can fetch @anthropic-ai/claude-code.'
+provide_client claude-oldest $oldest_client_version || lack 'the oldest client' 'Check that npm can fetch @anthropic-ai/claude-code.'
+if [ "$(uname)" = Linux ]; then
+  { provide bwrap bubblewrap && provide socat; } || lack "the client's sandbox" 'Install bubblewrap and socat.'
+fi
 
 [ -z "$missing" ] || [ "${CI:-}" != true ]

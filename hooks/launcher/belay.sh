@@ -11,8 +11,9 @@ done
 belay_program=$(dirname "$belay_self")
 # shellcheck source=hooks/launcher/find-node.sh
 . "$belay_program/find-node.sh"
-if ! belay_find_node; then
-  echo 'belay: Node 20.19 or newer was not found. Install it, or put it on PATH.' >&2
+# An upgrade of its libraries can leave a Node that no longer starts.
+if ! { belay_find_node && "$belay_node" -v >/dev/null 2>&1; } && ! belay_search_node; then
+  echo "belay: $belay_no_node Install it, or put it on PATH." >&2
   exit 1
 fi
 exec "$belay_node" "$belay_program/start.cjs" "$@"

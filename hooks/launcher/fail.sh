@@ -1,5 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # What a failure of belay itself means, with the cause as $1: the guard denies, every other hook lets the session go on.
+# A client that belay does not serve is never blocked. See lib/core/host/other-clients.ts.
+[[ -z ${CLAUDECODE:-} && -n ${CURSOR_VERSION:-}${GROK_HOOK_EVENT:-}${COPILOT_CLI:-} ]] && exit 0
 # shellcheck source=hooks/launcher/project.sh
 . "$belay_program/project.sh"
 belay_find_project

@@ -76,6 +76,7 @@ export class Sandbox extends Folder {
     const home = join(top, homeName);
     super(home, {
       HOME: home,
+      CLAUDE_CODE_TMPDIR: join(top, 'tmp'),
       PATH: [TOOLS, join(ROOT, 'node_modules/.bin'), dirname(process.execPath), BARE_PATH].join(':'),
     });
     this.top = top;

@@ -1,28 +1,42 @@
 import { loadPersonal } from '../../core/config/personal.ts';
-import { isEventName, REGISTRATIONS } from '../../core/host/events.ts';
+import { CLIENT_COMMAND, CLIENT_NAME } from '../../core/host/client.ts';
+import { eventsIn, OLDEST_CLIENT } from '../../core/host/events.ts';
 import { offSwitch, voidingFaults } from '../../core/host/settings-faults.ts';
-import { groupFor, handlersOf, readSettings } from '../../core/host/settings.ts';
+import { groupFor, handlersOf, isOurHandler, readSettings } from '../../core/host/settings.ts';
 import { messageOf } from '../../core/system/errors.ts';
 import { findOnPath, withTilde } from '../../core/system/paths.ts';
 import { run } from '../../core/system/run.ts';
 import type { Places, System } from '../../core/system/system.ts';
-import { listSome } from '../../core/text/shape.ts';
+import { joinLines, listSome } from '../../core/text/shape.ts';
+import { outdatedPluginFiles } from '../install/plugin.ts';
 import { isInstalled } from '../install/program-files.ts';
 import { rivalHooks } from '../install/rivals.ts';
 import { fail, warn, withAllClear, type Finding } from './finding.ts';
 
 const REINSTALL = 'Run: belay install';
 /** For `merge-tree --write-tree`. */
-const OLDEST_GIT = [2, 38] as const;
+const OLDEST_GIT = '2.38';
 
 export async function checkTools(system: System): Promise<Finding[]> {
   const missing = ['git', 'bash'].filter((tool) => !findOnPath(tool, system.env));
   if (missing.length > 0) return missing.map((tool) => fail(`${tool} is not on PATH.`, `Install ${tool}.`));
-  const { stdout } = await run(system, 'git', ['--version'], { cwd: '/', timeoutMs: 10_000 });
-  const [version = '', major = 0, minor = 0] = /(\d+)\.(\d+)\S*/.exec(stdout.toString()) ?? [];
-  const isOld = (Number(major) - OLDEST_GIT[0] || Number(minor) - OLDEST_GIT[1]) < 0;
-  const findings = isOld ? [fail(`git ${version} is older than ${OLDEST_GIT.join('.')}.`, 'Upgrade git.')] : [];
-  return withAllClear(`Node ${process.versions.node} and git ${version}`, findings);
+  const hasClient = findOnPath(CLIENT_COMMAND, system.env);
+  const [git, client] = await Promise.all([askVersion(system, 'git'), hasClient && askVersion(system, CLIENT_COMMAND)]);
+  const findings = [...tooOld('git', git, OLDEST_GIT), ...(client ? tooOld(CLIENT_NAME, client, OLDEST_CLIENT) : [])];
+  return withAllClear(
+    joinLines([`Node ${process.versions.node}`, `git ${git}`, client && `${CLIENT_NAME} ${client}`], ', '),
+    findings,
+  );
+}
+
+async function askVersion(system: System, program: string): Promise<string> {
+  const { stdout } = await run(system, program, ['--version'], { cwd: '/', timeoutMs: 10_000 });
+  return /\d+(\.\d+)+/.exec(stdout.toString())?.[0] ?? '';
+}
+
+function tooOld(name: string, version: string, oldest: string): Finding[] {
+  const isOld = version.localeCompare(oldest, 'en', { numeric: true }) < 0;
+  return isOld ? [fail(`${name} ${version} is older than ${oldest}.`, `Upgrade ${name}.`)] : [];
 }
 
 export function checkRegistration({ places, env }: System): Finding[] {
@@ -33,16 +47,19 @@ export function checkRegistration({ places, env }: System): Finding[] {
   if (findings.some(({ level }) => level === 'fail')) return findings;
 
   const { hooks = {} } = readSettings(places.settings);
-  const unregistered = Object.keys(REGISTRATIONS)
-    .filter(isEventName)
-    .filter((event) => {
-      const { matcher, hooks: [ours] = [] } = groupFor(event);
-      return !hooks[event]?.some(
-        (group) =>
-          group?.matcher === matcher && handlersOf([group]).some((handler) => handler?.command === ours?.command),
-      );
-    });
+  const unregistered = eventsIn('settings').filter((event) => {
+    const { matcher, hooks: [ours] = [] } = groupFor(event);
+    return !hooks[event]?.some(
+      (group) =>
+        group?.matcher === matcher && handlersOf([group]).some((handler) => handler?.command === ours?.command),
+    );
+  });
   if (unregistered.length > 0) findings.push(fail(`Not registered in ${file}: ${listSome(unregistered)}.`, REINSTALL));
+  const harmful = eventsIn('plugin').filter((event) => handlersOf(hooks[event]).some(isOurHandler));
+  if (harmful.length > 0)
+    findings.push(fail(`${file} names ${listSome(harmful)}, so an older client ignores all of it.`, REINSTALL));
+  if (outdatedPluginFiles(places.plugin).length > 0)
+    findings.push(fail(`${withTilde(places.plugin, places)} is missing or outdated.`, REINSTALL));
   return withAllClear(`Hooks registered in ${file}`, findings);
 }
 

@@ -4,6 +4,7 @@ import { listFolder, lstatOf, statOf } from '../../core/system/files.ts';
 import { withTilde } from '../../core/system/paths.ts';
 import { programFile } from '../../core/system/program.ts';
 import type { Places, System } from '../../core/system/system.ts';
+import { isWritable } from '../../core/system/write-whole.ts';
 import type { InstallStep } from './step.ts';
 
 export function linkCommand({ places, env }: System): { steps: InstallStep[]; warnings: string[] } {
@@ -40,7 +41,7 @@ export function installStarters(places: Places): InstallStep[] {
     mkdirSync(folder, { recursive: true });
     for (const name of missing) copyFileSync(programFile(`contexts/${name}`), join(folder, name));
   };
-  return missing.length > 0 ? [{ what: 'add starter files to', path: folder, make }] : [];
+  return missing.length > 0 && isWritable(folder) ? [{ what: 'add starter files to', path: folder, make }] : [];
 }
 
 function isOurLink(places: Places): boolean {

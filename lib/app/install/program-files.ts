@@ -1,10 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { Problem } from '../../core/system/errors.ts';
 import { isFile, listFolder, lstatOf } from '../../core/system/files.ts';
 import { programFile } from '../../core/system/program.ts';
 import type { Places } from '../../core/system/system.ts';
+import { writeWhole } from '../../core/system/write-whole.ts';
 import type { InstallStep } from './step.ts';
 
 /** What each installed copy makes for itself. */
@@ -26,12 +26,8 @@ export function installProgram({ program }: Places): InstallStep[] {
   );
   if (changed.length === 0) return [];
   const make = () => {
-    for (const [name, bytes] of changed) {
-      mkdirSync(dirname(join(program, name)), { recursive: true });
-      writeFileAtomic.sync(join(program, name), bytes, {
-        mode: bytes.toString('latin1', 0, 2) === '#!' ? 0o755 : 0o644,
-      });
-    }
+    for (const [name, bytes] of changed)
+      writeWhole(join(program, name), bytes, bytes.toString('latin1', 0, 2) === '#!' ? 0o755 : 0o644);
     for (const name of ['cache', ...filesIn(program).filter((file) => !wanted.has(file))]) {
       rmSync(join(program, name), { recursive: true, force: true });
     }

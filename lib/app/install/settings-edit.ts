@@ -1,19 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, findNodeAtLocation, modify, parseTree, type JSONPath } from 'jsonc-parser';
-import { isEventName, REGISTRATIONS } from '../../core/host/events.ts';
+import { eventsIn, isEventName, REGISTRATIONS } from '../../core/host/events.ts';
 import { groupFor, handlersOf, isOurHandler, parseSettings, type HookGroup } from '../../core/host/settings.ts';
 
 /** The settings text with belay's current entries, and all else as the user wrote it. */
 export function withOurEntries(saved: string): string {
   const kept = new Set<string>();
   const isCurrent = (event: string, group: HookGroup) => {
-    const keep = !kept.has(event) && isEventName(event) && isDeepStrictEqual(structuredClone(group), groupFor(event));
+    const keep =
+      !kept.has(event) &&
+      isEventName(event) &&
+      !REGISTRATIONS[event].inPlugin &&
+      isDeepStrictEqual(structuredClone(group), groupFor(event));
     if (keep) kept.add(event);
     return keep;
   };
   return keepingBom(saved, (body) => {
     let text = removeOurs(body.trim() ? body : '{}\n', isCurrent);
-    for (const event of Object.keys(REGISTRATIONS).filter(isEventName)) {
+    for (const event of eventsIn('settings')) {
       if (kept.has(event)) continue;
       const edits = modify(text, ['hooks', event, -1], groupFor(event), { formattingOptions: styleOf(text) });
       text = applyEdits(text, edits);

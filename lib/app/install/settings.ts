@@ -1,11 +1,10 @@
-import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { copyFileSync, rmSync } from 'node:fs';
 import { parseSettings } from '../../core/host/settings.ts';
 import { recordOf } from '../../core/state/store.ts';
 import { messageOf, Problem } from '../../core/system/errors.ts';
 import { lstatOf, readTextAsSaved } from '../../core/system/files.ts';
 import type { Places } from '../../core/system/system.ts';
+import { writeWhole } from '../../core/system/write-whole.ts';
 import { withOurEntries, withoutOurEntries } from './settings-edit.ts';
 import type { InstallStep } from './step.ts';
 
@@ -60,8 +59,7 @@ function backup({ settings }: Places, text: string | undefined): InstallStep[] {
 
 function write({ settings }: Places, text: string): void {
   parseSettings(text, `The edited ${settings}`);
-  mkdirSync(dirname(settings), { recursive: true });
-  writeFileAtomic.sync(settings, text);
+  writeWhole(settings, text);
 }
 
 function originalOf(places: Places) {

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { endOrphans } from '../../core/system/children.ts';
 import { readStored } from '../../core/system/files.ts';
+import { endOrphans } from '../../core/system/orphans.ts';
 import { isAlive, pidOf, signalGroup, type ProcessId } from '../../core/system/process-id.ts';
 import type { System } from '../../core/system/system.ts';
 import { waitUntil } from '../../core/system/waiting.ts';
@@ -14,6 +14,6 @@ export async function fenceOff(system: System, worker: ProcessId): Promise<void>
   if (isAlive(worker)) signalGroup(pidOf(worker), 'SIGKILL');
   await waitUntil(() => !isAlive(worker), 1000);
   // Without a process list they are left to the next session start, and the event still gets its answer.
-  await endOrphans(system.places).catch(() => {});
+  await endOrphans(system).catch(() => {});
   rmSync(join(workerFolder(system), worker), { recursive: true, force: true });
 }

@@ -2,7 +2,7 @@ import { readSync, writeSync } from 'node:fs';
 import { dispatch } from '../../../hooks/dispatch.ts';
 import { PAYLOAD_LIMIT } from '../../core/host/payload.ts';
 import { forLauncher } from '../../core/host/reply.ts';
-import { unless } from '../../core/system/errors.ts';
+import { CANNOT_WRITE, unless } from '../../core/system/errors.ts';
 import { createSystem } from '../../core/system/system.ts';
 import { debugIfAsked, journalCrashes } from '../diagnostics.ts';
 import { ensureWorker } from './supervise.ts';
@@ -21,7 +21,7 @@ export async function runOnce(name: string, silentWorker?: string): Promise<void
   writeAll(Buffer.from(forLauncher(reply)));
   const finishing = finish?.();
   // In print mode, SessionEnd follows at once on StopFailure.
-  if (finish && name !== 'SessionEnd' && name !== 'StopFailure') ensureWorker(system);
+  if (finish && name !== 'SessionEnd' && name !== 'StopFailure') unless(CANNOT_WRITE, () => ensureWorker(system));
   await finishing;
 }
 

@@ -88,11 +88,14 @@ const research = table({
   exhibits: setting(text, 'The Markdown file that lists the final figures and tables.', 'exhibits.md'),
 });
 
+const ALERTS = ['started', 'waiting', 'finished', 'failed'] as const;
+
 const notify = table({
+  events: setting(v.array(v.picklist(ALERTS)), 'The alerts that are sent.', [...ALERTS]),
   desktop: setting(v.boolean(), 'Alert on the desktop, or else in the terminal.', true),
   webhook: setting(
     v.pipe(text, v.regex(/^https?:\/\/\S+$/, 'must be an http or https address')),
-    'Gets started, waiting, finished and failed as JSON. BELAY_WEBHOOK overrides it.',
+    'Gets each alert as JSON. BELAY_WEBHOOK overrides it.',
   ),
 });
 

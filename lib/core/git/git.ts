@@ -12,6 +12,8 @@ export interface GitOptions {
   index?: string;
   env?: Env;
   timeoutMs?: number;
+  /** Lets git run the repository's hooks, which may be code from the working tree. */
+  hooks?: boolean;
 }
 
 /** git, bound to one working tree. */
@@ -25,8 +27,8 @@ export class Git {
   }
 
   /** For callers that judge the exit code themselves. */
-  attempt(args: string[], { input, index, env, timeoutMs = 2 * MINUTE }: GitOptions = {}): Promise<RunResult> {
-    return run(this.system, 'git', args, {
+  attempt(args: string[], { input, index, env, hooks, timeoutMs = 2 * MINUTE }: GitOptions = {}): Promise<RunResult> {
+    return run(this.system, 'git', hooks ? args : ['-c', 'core.hooksPath=/dev/null', ...args], {
       cwd: this.repo.root,
       env: { ...gitEnv(this.system.env), GIT_INDEX_FILE: index, ...env },
       input,

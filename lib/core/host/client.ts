@@ -3,9 +3,15 @@ import { processIdOf, type ProcessId } from '../system/process-id.ts';
 import type { Env } from '../system/system.ts';
 import { shellWord } from '../text/shape.ts';
 
+export const CLIENT_NAME = 'Claude Code';
+export const CLIENT_COMMAND = 'claude';
+
 /** Whether a person sits at the session, as opposed to print mode. */
 export function isAttended(env: Env): boolean {
-  return env.CLAUDE_CODE_SESSION_ATTENDED !== '0';
+  // Older clients say only how they were started.
+  return env.CLAUDE_CODE_SESSION_ATTENDED
+    ? env.CLAUDE_CODE_SESSION_ATTENDED !== '0'
+    : env.CLAUDE_CODE_ENTRYPOINT !== 'sdk-cli';
 }
 
 export function clientProcess(env: Env): ProcessId | undefined {

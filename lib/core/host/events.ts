@@ -51,23 +51,34 @@ export interface Events {
 
 export type EventName = keyof Events;
 
-/** How each event is registered. A timeout is longer than the launcher's own deadline, which must come first. */
-export const REGISTRATIONS: Record<EventName, { timeout: number; matcher?: string }> = {
+/** The oldest client that the tests run. */
+export const OLDEST_CLIENT = '2.1.100';
+
+/**
+ * How each event is registered. A timeout is longer than the launcher's own deadline, which must come first. An older
+ * client ignores all of a settings file that names an event it does not know, so newer events go into a plugin.
+ */
+export const REGISTRATIONS: Record<EventName, { timeout: number; matcher?: string; inPlugin?: true }> = {
   SessionStart: { timeout: 60 },
   UserPromptSubmit: { timeout: 30 },
   PreToolUse: { timeout: 60, matcher: '^(Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*)$' },
-  PreSkillShellCommand: { timeout: 60 },
+  PreSkillShellCommand: { timeout: 60, inPlugin: true },
   PostToolUse: { timeout: 60 },
   PostToolUseFailure: { timeout: 60 },
   Stop: { timeout: 3600 },
-  StopFailure: { timeout: 60 },
-  Interrupt: { timeout: 60 },
+  StopFailure: { timeout: 60, inPlugin: true },
+  Interrupt: { timeout: 60, inPlugin: true },
   Notification: { timeout: 60 },
   SessionEnd: { timeout: 60 },
 };
 
 export function isEventName(name: string): name is EventName {
   return Object.hasOwn(REGISTRATIONS, name);
+}
+
+export function eventsIn(place: 'settings' | 'plugin'): EventName[] {
+  const all = Object.keys(REGISTRATIONS).filter(isEventName);
+  return all.filter((event) => (REGISTRATIONS[event].inPlugin ? 'plugin' : 'settings') === place);
 }
 
 export function isGuardEvent(name: EventName): boolean {

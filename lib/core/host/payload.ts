@@ -45,9 +45,12 @@ const READERS: { [Name in EventName]: (fields: Fields, common: Common) => Events
   SessionEnd: (fields, common) => ({ ...common, reason: optional(fields, 'reason') ?? 'other' }),
 };
 
-export function parsePayload<Name extends EventName>(name: Name, payload: Buffer): Events[Name] {
+export function fieldsOf(payload: Buffer): Fields {
   if (payload.length > PAYLOAD_LIMIT) throw new Problem('The payload is over the limit of 16 MB.');
-  const fields = asFields(parseJson(payload));
+  return asFields(parseJson(payload));
+}
+
+export function readEvent<Name extends EventName>(name: Name, fields: Fields): Events[Name] {
   const cwd = needed(fields, 'cwd');
   if (!isAbsolute(cwd)) throw new Problem('The payload has no absolute cwd.');
   return READERS[name](fields, {

@@ -1,22 +1,24 @@
 import type { Stats } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Env } from '../system/system.ts';
+import type { Env, Places } from '../system/system.ts';
 
 /** The client's folder, in the home folder and in a project. */
 export const CLIENT_FOLDER = '.claude';
 
 const SETTINGS_FILES = ['settings.json', 'settings.local.json'].map((name) => `${CLIENT_FOLDER}/${name}`);
 
-/** Where the client keeps the person's own configuration. */
-export function clientPlaces(env: Env, home: string): { client: string; settings: string } {
+/** Where the client keeps the person's own configuration, and the one folder outside a project that its sandbox lets commands write to. */
+export function clientPlaces(env: Env, home: string): Pick<Places, 'client' | 'settings' | 'plugin' | 'clientTemp'> {
   const client = resolve(env.CLAUDE_CONFIG_DIR || join(home, CLIENT_FOLDER));
-  return { client, settings: join(client, 'settings.json') };
+  const temp = env.CLAUDE_CODE_TMPDIR || (process.platform !== 'darwin' && env.TMPDIR) || '/tmp';
+  const clientTemp = resolve(temp, `claude-${process.getuid?.()}`);
+  return { client, settings: join(client, 'settings.json'), plugin: join(client, 'skills', 'belay'), clientTemp };
 }
 
 /** `env` without what the client put there, and with its configuration in `folder`. */
 export function withClientFolder(env: Env, folder: string): Env {
   const others = Object.entries(env).filter(([name]) => !name.startsWith('CLAUDE'));
-  return { ...Object.fromEntries(others), CLAUDE_CONFIG_DIR: folder };
+  return { ...Object.fromEntries(others), CLAUDE_CONFIG_DIR: folder, CLAUDE_CODE_TMPDIR: folder };
 }
 
 export function projectSettings(project: string): string[] {

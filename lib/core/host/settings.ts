@@ -2,7 +2,7 @@ import { parse, printParseErrorCode, visit, type ParseError } from 'jsonc-parser
 import { Problem } from '../system/errors.ts';
 import { readTextAsSaved } from '../system/files.ts';
 import { adviceOnPasted } from '../text/pasted.ts';
-import { REGISTRATIONS, type EventName } from './events.ts';
+import { eventsIn, REGISTRATIONS, type EventName } from './events.ts';
 
 export interface HookHandler {
   type?: unknown;
@@ -29,6 +29,22 @@ export function commandFor(event: EventName): string {
 export function groupFor(event: EventName): HookGroup {
   const { matcher, timeout } = REGISTRATIONS[event];
   return { ...(matcher && { matcher }), hooks: [{ type: 'command', command: commandFor(event), timeout }] };
+}
+
+/** belay's entries for the settings or for its plugin, as a whole file of either. */
+export function entriesFor(place: 'settings' | 'plugin'): string {
+  const hooks = Object.fromEntries(eventsIn(place).map((event) => [event, [groupFor(event)]]));
+  return `${JSON.stringify({ hooks }, null, 2)}\n`;
+}
+
+/** The files of belay's plugin, by their paths in its folder. */
+export function pluginFiles(): Record<string, string> {
+  const manifest = { name: 'belay', description: "belay's hooks for events that older clients do not know" };
+  return {
+    '.gitignore': '*\n',
+    '.claude-plugin/plugin.json': `${JSON.stringify(manifest, null, 2)}\n`,
+    'hooks/hooks.json': entriesFor('plugin'),
+  };
 }
 
 export function isOurHandler(handler: HookHandler | null): boolean {

@@ -57,6 +57,10 @@ export interface Ledger {
 type Maps = 'dirty' | 'edits' | 'staged';
 type Stored = Omit<Ledger, Maps> & { [Key in Maps]: Ledger[Key] extends Map<infer K, infer V> ? [K, V][] : never };
 
+export function emptyLedger(): Ledger {
+  return { base: '', reflog: 0, dirty: new Map(), edits: new Map(), staged: new Map(), commits: [], bytes: 0 };
+}
+
 export function readLedger(workspace: Workspace): Ledger | undefined {
   const stored = recordOf<Stored>(workspace, 'ledger').read();
   return (

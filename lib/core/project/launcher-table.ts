@@ -1,11 +1,12 @@
 import { utimesSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { keepPersonalCopy, loadPersonal } from '../config/personal.ts';
 import { pathOf } from '../state/locate.ts';
 import { RECORDS } from '../state/records.ts';
-import { readStored, statOf } from '../system/files.ts';
+import { isSameFile, readStored, statOf } from '../system/files.ts';
 import { replaceFile } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
-import { shellWord } from '../text/shape.ts';
+import { otherForms, shellWord, swapCase } from '../text/shape.ts';
 import { allProjects } from './registry.ts';
 import { configOf } from './workspace.ts';
 
@@ -23,7 +24,7 @@ export function writeLauncherTable(places: Places): void {
   const arms = allProjects(places)
     .sort((a, b) => b.length - a.length)
     .map(
-      (root) => `${shellWord(root)}/*) belay_project=${shellWord(root)} belay_on_error=${onErrorIn(places, root)} ;;`,
+      (root) => `${patternsFor(root)}) belay_project=${shellWord(root)} belay_on_error=${onErrorIn(places, root)} ;;`,
     );
   const everywhere = loadPersonal(places).config.guard.everywhere ? 'belay_everywhere=1' : '';
   const table = ['belay_match() { case $1/ in', ...arms, '*) return 1 ;; esac; }', everywhere, LAST_LINE];
@@ -36,6 +37,28 @@ export function refreshLauncherTable(places: Places): void {
   const text = readStored(tableOf(places));
   const isWhole = table && text?.endsWith(LAST_LINE) && !text.includes('\0');
   if (!isWhole || Math.abs(table.mtimeMs - 1 - personalConfigTime(places)) > 0.01) writeLauncherTable(places);
+}
+
+/** The client may spell a folder as it was typed: with its accents composed, or on some disks in another case. */
+function patternsFor(root: string): string {
+  const ignoresCase = [root.toUpperCase(), join(dirname(root), swapCase(basename(root)))].some(
+    (other) => other !== root && isSameFile(other, root),
+  );
+  const anyCase = (part: string) => (/^[a-z]$/i.test(part) ? `[${part}${swapCase(part)}]` : part && shellWord(part));
+  const forms = [root, ...otherForms(root)];
+  return forms
+    .map(
+      (form) =>
+        `${
+          ignoresCase
+            ? form
+                .split(/([a-z])/i)
+                .map(anyCase)
+                .join('')
+            : shellWord(form)
+        }/*`,
+    )
+    .join(' | ');
 }
 
 /** A project whose records cannot be read fails closed, and costs the other projects nothing. */

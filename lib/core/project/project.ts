@@ -1,7 +1,9 @@
 import { isLinkedWorktree, mainFolderOf, repoAround, repoAt } from '../git/locate.ts';
-import { realPath } from '../system/files.ts';
+import { unless } from '../system/errors.ts';
+import { isSameFile, realPath, spelledAsOnDisk } from '../system/files.ts';
 import { upwards } from '../system/paths.ts';
 import type { Places } from '../system/system.ts';
+import { otherForms } from '../text/shape.ts';
 import { isRegistered, listedProjects } from './registry.ts';
 
 export interface Project {
@@ -18,9 +20,13 @@ export function findProject(places: Places, folder: string): Project | undefined
   for (const dir of upwards(realPath(folder))) {
     const repo = repoAt(dir);
     const root = repo && isLinkedWorktree(repo) ? mainFolderOf(repo) : dir;
-    if (listed.includes(root) || isRegistered(places, root)) return { root, dir, optedIn: true };
+    const known = [root, ...otherForms(root).filter((form) => isSameFile(form, root))].find(
+      (form) => listed.includes(form) || isRegistered(places, form),
+    );
+    if (known) return { root: known, dir, optedIn: true };
   }
-  return undefined;
+  const spelled = unless(['EACCES'], () => spelledAsOnDisk(folder)) ?? folder;
+  return spelled === folder ? undefined : findProject(places, spelled);
 }
 
 /** Stands for a folder that is not opted in, where only the personal configuration counts. */

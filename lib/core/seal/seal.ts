@@ -1,11 +1,11 @@
-import { chmodSync, mkdirSync, rmSync, type Stats } from 'node:fs';
-import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { chmodSync, rmSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
 import { readonlyGlobs } from '../project/readonly.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { removeRecords } from '../state/remove.ts';
 import { Problem, unless } from '../system/errors.ts';
 import { isFile, statOf } from '../system/files.ts';
+import { writeWhole } from '../system/write-whole.ts';
 import { backUp, checkBackupFolder } from './backup.ts';
 import { listCovered } from './covered.ts';
 import { hashFile } from './hash.ts';
@@ -59,8 +59,7 @@ export async function sealData(workspace: Workspace, backup?: string, progress?:
   const earlier = before && mendKeptManifest(workspace, before) ? sealedHashes(workspace, before) : hashes;
   const accepted = [...new Set([...earlier.keys(), ...files])].filter((path) => earlier.get(path) !== hashes.get(path));
   const manifest = join(dir, MANIFEST);
-  mkdirSync(dirname(manifest), { recursive: true });
-  await writeFileAtomic(manifest, formatManifest(hashes));
+  writeWhole(manifest, formatManifest(hashes));
   const seal = storeSeal(workspace, backup ?? before?.backup);
   writeSightings(workspace, seal, sightings.set(MANIFEST, intact(statOf(manifest))));
   watchFolders(workspace, seal, listing.folders);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { pathOf } from '../state/locate.ts';
 import type { KindName } from '../state/records.ts';
 import { recordOf, StoredRecord } from '../state/store.ts';
+import { CANNOT_WRITE, unless } from '../system/errors.ts';
 import { claimFile } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { shortHash } from '../text/hash.ts';
@@ -18,9 +19,9 @@ export class Session {
     this.#places = places;
   }
 
-  /** True for only the first caller with this subject. */
+  /** True for only the first caller with this subject, or for all where that cannot be noted. */
   isFirst(subject: string): boolean {
-    return claimFile(join(this.folder, 'once', shortHash(subject)));
+    return unless(CANNOT_WRITE, () => claimFile(join(this.folder, 'once', shortHash(subject)))) ?? true;
   }
 
   record<T extends object>(kind: KindName): StoredRecord<T> {
@@ -38,10 +39,7 @@ export function shortId(id: string): string {
   return /^[\da-f]{8}-/.test(id) ? id.slice(0, 8) : id;
 }
 
-/**
- * The session's private scratch folder, which the agent's shell knows as BELAY_SCRATCH. It lies among belay's state,
- * where no other user can plant a link, and is the one place there that the agent may write to.
- */
+/** The session's private scratch folder, which the agent's shell knows as BELAY_SCRATCH. The client's sandbox lets it write there. */
 export function scratchFolder(places: Places, session: string): string {
-  return pathOf(places, 'scratch', { session });
+  return join(places.clientTemp, `belay-${session}`);
 }

@@ -33,7 +33,8 @@ export function physical(path: string, cwd: string, machine: Machine, followLast
     const slash = whole.lastIndexOf('/');
     [folder, rest] = [whole.slice(0, slash) || '/', whole.slice(slash + 1)];
   }
-  return resolve(machine.realPath(folder), rest);
+  const real = machine.realPath(folder);
+  return isPattern(rest) ? resolve(machine.spelling(real), rest) : machine.spelling(resolve(real, rest));
 }
 
 /** Tests text against a shell pattern in which `*` matches anything. */

@@ -63,6 +63,8 @@ export interface Machine {
   variable(name: string): string | null;
   isFolder(path: string): boolean;
   realPath(path: string): string;
+  /** As the disk lists it, which may be in another case. */
+  spelling(path: string): string;
   /** The top of the git worktree around a folder. */
   repoRoot(folder: string): string | null;
 }

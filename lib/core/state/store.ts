@@ -2,13 +2,10 @@ import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { CANNOT_WRITE, Problem, unless } from '../system/errors.ts';
 import { isFile, readStored } from '../system/files.ts';
-import { withTilde } from '../system/paths.ts';
 import { appendToFile, replaceFile } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { shortHash } from '../text/hash.ts';
-import { listSome } from '../text/shape.ts';
-import { count } from '../text/units.ts';
-import { folderOf, pathOf, pathsOf, type Keys } from './locate.ts';
+import { pathOf, pathsOf, type Keys } from './locate.ts';
 import { RECORDS, type KindName, type RecordKind } from './records.ts';
 
 /** Whose records are meant. A workspace will do. */
@@ -97,7 +94,7 @@ export class StoredRecord<T extends object> {
       const name = `${shortHash(this.path + text)}-${basename(this.path)}`;
       const copy = pathOf(places, 'damaged', { name });
       replaceFile(copy, text);
-      recordOf<Damage>({ places }, 'untoldDamage').append({ holds, copy });
+      recordOf<News>({ places }, 'news').append({ damaged: holds, copy });
       if (standIn) this.write(standIn as T);
       else this.remove();
     });
@@ -105,22 +102,11 @@ export class StoredRecord<T extends object> {
   }
 }
 
-interface Damage {
-  holds: string;
-  copy: string;
-}
-
-/** A sentence on the records that were set aside since this was last asked. */
-export function takeDamageNews(places: Places): string | undefined {
-  const untold = recordOf<Damage>({ places }, 'untoldDamage');
-  if (!untold.exists()) return undefined;
-  const damage = untold.readLines();
-  untold.remove();
-  const records = count(new Set(damage.map(({ copy }) => copy)).size, 'damaged record');
-  const what = listSome([...new Set(damage.map(({ holds }) => `"${holds}"`))]);
-  return damage.length > 0
-    ? `Set aside ${records} in ${withTilde(folderOf(places, 'damaged'), places)}: ${what}.`
-    : undefined;
+export interface News {
+  text?: string;
+  /** What a record that was set aside held, and where it is now. */
+  damaged?: string;
+  copy?: string;
 }
 
 function parseObject(text: string): Record<string, unknown> {

@@ -1,9 +1,19 @@
 /** An expected failure, worded for people: what happened, where, and what to do. */
 export class Problem extends Error {}
 
-export const CANNOT_WRITE = ['ENOSPC', 'EDQUOT', 'EACCES', 'EPERM', 'EROFS'];
+const WHY_NOT: Record<string, string> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EACCES: 'permission is denied, or it is read-only',
+  EPERM: 'permission is denied',
+  EROFS: 'it is read-only',
+};
+
+export const CANNOT_WRITE = Object.keys(WHY_NOT);
 
 export function messageOf(error: unknown): string {
+  const { code = '', path = 'A file' } = Object(error) as NodeJS.ErrnoException;
+  if (Object.hasOwn(WHY_NOT, code)) return `${path} cannot be used: ${WHY_NOT[code]}.`;
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { otherForms, swapCase } from '../text/shape.ts';
 import { sizeOf } from '../text/units.ts';
 import { hasCode, Problem, unless } from './errors.ts';
 
@@ -62,4 +63,21 @@ export function readTextAsSaved(path: string, limit = TEXT_LIMIT): string | unde
   } catch (error) {
     throw hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA') ? new Problem(notUtf8) : error;
   }
+}
+
+export function isSameFile(path: string, other: string): boolean {
+  const [a, b] = [path, other].map((each) => unless(['EACCES'], () => lstatOf(each)));
+  return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
+}
+
+/** The path as its folders list it. A disk may answer to a name in another case, or with its accents in another form. */
+export function spelledAsOnDisk(path: string): string {
+  const [folder, name] = [dirname(path), basename(path)];
+  if (folder === path) return path;
+  const others = [swapCase(name), ...otherForms(name)].filter((other) => other !== name);
+  const isLenient = lstatOf(path) && others.some((other) => lstatOf(join(folder, other)));
+  const names = isLenient ? listFolder(folder) : [name];
+  const folded = (text: string) => text.normalize('NFC').toLowerCase();
+  const listed = names.includes(name) ? name : (names.find((each) => folded(each) === folded(name)) ?? name);
+  return join(spelledAsOnDisk(folder), listed);
 }

@@ -1,6 +1,6 @@
-import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { hasCode, unless } from './errors.ts';
+import { CANNOT_WRITE, hasCode, unless } from './errors.ts';
 
 const PRIVATE = { mode: 0o600 };
 
@@ -12,8 +12,13 @@ export function appendToFile(path: string, text: string): void {
 /** Atomic. With `flush` it also survives a power cut. */
 export function replaceFile(path: string, content: string | Buffer, { flush }: { flush?: boolean } = {}): void {
   const draft = `${path}.${process.pid}.tmp`;
-  inFolder(path, () => writeFileSync(draft, content, { ...PRIVATE, flush }));
-  renameSync(draft, path);
+  try {
+    inFolder(path, () => writeFileSync(draft, content, { ...PRIVATE, flush }));
+    renameSync(draft, path);
+  } catch (error) {
+    unless(CANNOT_WRITE, () => rmSync(draft, { force: true }));
+    throw hasCode(error, ...CANNOT_WRITE) ? Object.assign(error as Error, { path }) : error;
+  }
 }
 
 /** Creates the file unless it exists. Of concurrent callers exactly one gets true. */

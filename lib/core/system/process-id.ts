@@ -1,14 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { failsWith, unless } from './errors.ts';
+import { waitUntil } from './waiting.ts';
 
 /** A process as `PID-START`. Unlike a pid, it is never given to another process. */
 export type ProcessId = string;
+
+const UNKNOWN_START = '0';
 
 let self: ProcessId | undefined;
 let lastAsked: { pid: number; at: number; start?: string } | undefined;
 
 export function thisProcess(): ProcessId {
-  return (self ??= processIdOf(process.pid) ?? `${process.pid}-0`);
+  return (self ??= processIdOf(process.pid) ?? `${process.pid}-${UNKNOWN_START}`);
 }
 
 /** Undefined when no such process runs. */
@@ -22,7 +25,10 @@ export function pidOf(owner: ProcessId): number {
 }
 
 export function isAlive(owner: ProcessId): boolean {
-  return owner === thisProcess() || processIdOf(pidOf(owner)) === owner;
+  if (owner === thisProcess()) return true;
+  const now = processIdOf(pidOf(owner));
+  // A process that is there, but whose start is not known, may be the same one.
+  return now !== undefined && (now === owner || [now, owner].some((id) => id.endsWith(`-${UNKNOWN_START}`)));
 }
 
 /** Signals the process group that `pid` leads, if any of it is left. */
@@ -30,7 +36,7 @@ export function signalGroup(pid: number, signal: NodeJS.Signals): void {
   unless(['ESRCH', 'EPERM'], () => process.kill(-pid, signal));
 }
 
-function startFromProc(pid: number): string | undefined {
+export function startFromProc(pid: number): string | undefined {
   const stat = unless(['ENOENT', 'ESRCH'], () => readFileSync(`/proc/${pid}/stat`, 'latin1'));
   const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
   return fields?.[0] === 'Z' ? undefined : fields?.[19];
@@ -44,14 +50,22 @@ function recentStart(pid: number): string | undefined {
   return lastAsked.start;
 }
 
-export function startFromPs(pid: number): string | undefined {
-  const { stdout } = process
+export function startFromPs(pid: number, ps = '/bin/ps'): string | undefined {
+  const { stdout, error } = process
     .getBuiltinModule('node:child_process')
-    .spawnSync('/bin/ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {
+    .spawnSync(ps, ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {
       encoding: 'utf8',
       env: { LC_ALL: 'C', TZ: 'UTC' },
       timeout: 2000,
     });
+  if (error) return UNKNOWN_START;
   const [state, ...started] = stdout.trim().split(/\s+/);
   return !state || state.startsWith('Z') ? undefined : String(Date.parse(`${started.join(' ')} UTC`) / 1000);
+}
+
+/** Ends what is left of these process groups. */
+export async function endGroups(pids: number[]): Promise<void> {
+  const left = () => pids.filter((pid) => !failsWith('ESRCH', () => process.kill(-pid, 0)));
+  for (const pid of left()) signalGroup(pid, 'SIGTERM');
+  if (!(await waitUntil(() => left().length === 0, 300))) for (const pid of left()) signalGroup(pid, 'SIGKILL');
 }

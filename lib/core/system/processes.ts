@@ -1,12 +1,15 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import psList from 'ps-list';
+import { SECOND } from '../text/units.ts';
 import { Problem, unless } from './errors.ts';
 import { findOnPath } from './paths.ts';
+import { startFromProc } from './process-id.ts';
 import { run } from './run.ts';
 import type { System } from './system.ts';
 
 export interface RunningProcess {
   pid: number;
+  /** On macOS an argument with a space in it comes as several. */
   args: string[];
   /** Undefined when it is another user's. */
   cwd?: string;
@@ -16,8 +19,12 @@ export interface RunningProcess {
 export interface ProcessTable {
   named(name: string): Promise<RunningProcess[]>;
   hasOpen(file: string): Promise<boolean>;
+  /** By pid. */
+  startTimes(): Promise<Map<number, number | undefined>>;
 }
 
+/** The unit of times in /proc, on every kernel. */
+const TICK_MS = 10;
 const GONE_OR_PRIVATE = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM'];
 
 export function processTable(system: System): ProcessTable {
@@ -31,6 +38,10 @@ const procTable: ProcessTable = {
       const args = read('comm') === `${name}\n` ? read('cmdline')?.split('\0').slice(0, -1) : undefined;
       return args?.length ? { pid, args, cwd: linkOf(`/proc/${pid}/cwd`) } : [];
     });
+  },
+  async startTimes() {
+    const booted = Date.now() - Number.parseFloat(readFileSync('/proc/uptime', 'latin1')) * SECOND;
+    return new Map(pids().map((pid) => [pid, booted + Number(startFromProc(pid) ?? Infinity) * TICK_MS]));
   },
   async hasOpen(file) {
     return pids().some((pid) =>
@@ -67,6 +78,7 @@ export function lsofTable(system: System): ProcessTable {
       );
       return found.map(({ pid, cmd = name }) => ({ pid, args: cmd.split(' '), cwd: folders.get(pid) }));
     },
+    startTimes: async () => new Map((await psList()).map(({ pid, startTime }) => [pid, startTime?.getTime()])),
     hasOpen: async (file) => (await lsof('-t', '--', file)) !== '',
   };
 }

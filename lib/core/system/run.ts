@@ -19,6 +19,8 @@ export interface RunOptions {
 }
 
 export interface RunResult {
+  /** Also that of its process group, in which it may have left something running. */
+  pid: number;
   /** Undefined when a signal ended it. */
   exitCode: number | undefined;
   timedOut: boolean;
@@ -74,7 +76,7 @@ export async function run(system: System, file: string, args: string[], options:
   forget();
   finished(exitCode);
   system.signal.throwIfAborted();
-  return { exitCode, timedOut, stdout: toBuffer(stdout), stderr: toBuffer(stderr).toString() };
+  return { pid, exitCode, timedOut, stdout: toBuffer(stdout), stderr: toBuffer(stderr).toString() };
 }
 
 function toBuffer(bytes: Uint8Array = new Uint8Array()): Buffer {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { SourceMap } from 'node:module';
-import { Problem } from './errors.ts';
+import { CANNOT_WRITE, hasCode, Problem } from './errors.ts';
 import { programFile } from './program.ts';
 
 const MOST_FRAMES = 12;
@@ -12,7 +12,7 @@ let sourceMap: SourceMap | undefined;
  * Undefined for a failure that belay expects.
  */
 export function stackOf(error: unknown): string | undefined {
-  if (!(error instanceof Error) || error instanceof Problem) return undefined;
+  if (!(error instanceof Error) || error instanceof Problem || hasCode(error, ...CANNOT_WRITE)) return undefined;
   const frames = [...(error.stack ?? '').matchAll(/^ +at .*belay\.cjs:(\d+):(\d+)\)?$/gm)].slice(0, MOST_FRAMES);
   try {
     return frames.flatMap(([, line, column]) => inSource(Number(line), Number(column))).join(' ') || undefined;

@@ -10,6 +10,8 @@ export interface Places {
   client: string;
   program: string;
   settings: string;
+  plugin: string;
+  clientTemp: string;
   personalConfig: string;
   commandLink: string;
   state: string;
@@ -30,12 +32,12 @@ export function createSystem(env: Env, signal = new AbortController().signal, no
 
 function placesOf(env: Env): Places {
   const home = resolve(env.HOME || homedir());
-  const { client, settings } = clientPlaces(env, home);
+  const ofClient = clientPlaces(env, home);
+  const { client } = ofClient;
   return {
     home,
-    client,
+    ...ofClient,
     program: join(client, 'hooks', 'belay'),
-    settings,
     personalConfig: join(client, 'belay.toml'),
     commandLink: join(home, '.local', 'bin', 'belay'),
     state: resolve(env.XDG_STATE_HOME || join(home, '.local', 'state'), 'belay'),

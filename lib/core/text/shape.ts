@@ -47,3 +47,12 @@ export function escapeRegExp(text: string): string {
 export function escapeMarkup(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
+
+export function swapCase(text: string): string {
+  return text === text.toLowerCase() ? text.toUpperCase() : text.toLowerCase();
+}
+
+/** The same text with its accents composed and decomposed, where that differs. */
+export function otherForms(text: string): string[] {
+  return /^[ -~]*$/.test(text) ? [] : [text.normalize('NFC'), text.normalize('NFD')].filter((form) => form !== text);
+}

@@ -12,6 +12,8 @@ export interface Facts {
    * replay. Both question and answer are journaled, so neither may hold a file's text.
    */
   ask<A extends Answer>(question: string, find: (system: System) => A): A;
+  /** For a question whose answer is nearly always `usual`. Only another answer is recorded. */
+  askIfUnusual<A extends Answer>(question: string, usual: A, find: (system: System) => A): A;
 }
 
 /** A recorded event lacks something that the decision needs. Code that fails open must let this through. */
@@ -24,6 +26,11 @@ export function recordFacts(system: System): Facts & { answers: () => Answers } 
       if (!known.has(question)) known.set(question, find(system));
       return known.get(question) as A;
     },
+    askIfUnusual<A extends Answer>(question: string, usual: A, find: (system: System) => A) {
+      const answer = known.has(question) ? (known.get(question) as A) : find(system);
+      if (answer !== usual) known.set(question, answer);
+      return answer;
+    },
     answers: () => [...known],
   };
 }
@@ -35,5 +42,7 @@ export function replayFacts(answers: Answers): Facts {
       if (!known.has(question)) throw new Unreplayable(`the fact "${question}" was not recorded`);
       return known.get(question) as A;
     },
+    askIfUnusual: <A extends Answer>(question: string, usual: A) =>
+      known.has(question) ? (known.get(question) as A) : usual,
   };
 }

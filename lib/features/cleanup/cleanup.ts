@@ -1,11 +1,12 @@
 import type { HookContext } from '../../core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
 import { exportToAgentShell } from '../../core/host/client.ts';
-import { lifeOf } from '../../core/session/life.ts';
+import { turnsIn } from '../../core/ownership/turns.ts';
+import { refuseStrangersCode } from '../../core/project/strangers.ts';
+import { isRunning, lifeOf } from '../../core/session/life.ts';
+import { makeScratch, removeScratch } from '../../core/session/scratch.ts';
 import { scratchFolder } from '../../core/session/session.ts';
 import { Problem } from '../../core/system/errors.ts';
-import { makePrivateFolder } from '../../core/system/private-files.ts';
-import { removeTree } from '../../core/system/remove-tree.ts';
 import { runInShell } from '../../core/system/shell-command.ts';
 import { SECOND } from '../../core/text/units.ts';
 
@@ -15,25 +16,37 @@ export { sweep } from './sweep.ts';
 const DEADLINE = 30 * SECOND;
 
 export function prepareScratch({ places, session, env }: HookContext): void {
-  const folder = scratchFolder(places, session.id);
-  makePrivateFolder(folder);
-  exportToAgentShell(env, 'BELAY_SCRATCH', folder);
+  exportToAgentShell(env, 'BELAY_SCRATCH', makeScratch(places, session.id));
 }
 
-/** Runs every cleanup command, whatever became of those before it, and then removes the scratch folder. */
 export async function cleanUp(hook: HookContext): Promise<Outcome> {
-  const scratch = scratchFolder(hook.places, hook.session.id);
-  const deadline = hook.now() + DEADLINE;
-  const env = { ...hook.env, BELAY_SCRATCH: scratch };
-  const outcomes: Outcome[] = [];
+  return combine(
+    await attempt('cleanup', () => runCommands(hook)),
+    await attempt('cleanup', () => removeScratch(hook.places, hook.session.id)),
+  );
+}
+
+/** Runs every cleanup command, whatever became of those before it. */
+async function runCommands(hook: HookContext): Promise<Outcome> {
+  const { config, session, project } = hook;
   // A resumed session has a new start, and so ends anew.
-  const isFirstEnd = hook.session.isFirst(`cleanup ${lifeOf(hook.session)?.started}`);
-  for (const command of isFirstEnd ? hook.config.cleanup.run : []) {
+  if (config.cleanup.run.length === 0 || !session.isFirst(`cleanup ${lifeOf(session)?.started}`)) return {};
+  const skip = (detail: string): Outcome => ({ notes: [{ kind: 'skipped', step: 'cleanup', detail }] });
+  if (hook.env.BELAY_CLEANUP) return skip('A cleanup command started this session.');
+  if (turnsIn(hook, project.dir).some((turn) => turn.session !== session.id && isRunning(turn, hook.now())))
+    return skip('Another session is at work here. The last one to end cleans up.');
+  const refusal = await refuseStrangersCode(hook, 'cleanup');
+  if (refusal) return refusal;
+
+  const deadline = hook.now() + DEADLINE;
+  const env = { ...hook.env, BELAY_SCRATCH: scratchFolder(hook.places, session.id), BELAY_CLEANUP: '1' };
+  const outcomes: Outcome[] = [];
+  for (const command of config.cleanup.run) {
     const runOne = async () => {
-      const { failure, stderr } = await runInShell(hook, command, { cwd: hook.project.dir, deadline, env });
+      const { failure, stderr } = await runInShell(hook, command, { cwd: project.dir, deadline, env });
       if (failure) throw new Problem(`\`${command}\` ${failure}. ${stderr.trim().split('\n').at(-1)}`);
     };
     outcomes.push(await attempt('cleanup', runOne));
   }
-  return combine(...outcomes, await attempt('cleanup', () => removeTree(scratch)));
+  return combine(...outcomes);
 }

@@ -4,12 +4,12 @@ import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
 import { KILLED, SWEEP_EVENT } from '../../core/journal/entry.ts';
 import { pruneJournal, writeEntry } from '../../core/journal/journal.ts';
 import { allSessions, isRunning, lifeOf, type Life } from '../../core/session/life.ts';
-import { scratchFolder, type Session } from '../../core/session/session.ts';
+import { removeScratch } from '../../core/session/scratch.ts';
+import type { Session } from '../../core/session/session.ts';
 import { recordUsage } from '../../core/session/usage.ts';
 import { RECORDS } from '../../core/state/records.ts';
 import { removeExpired } from '../../core/state/remove.ts';
 import { lstatOf } from '../../core/system/files.ts';
-import { removeTree } from '../../core/system/remove-tree.ts';
 import { DAY } from '../../core/text/units.ts';
 
 /** Clears up after sessions that crashed, and drops old records. */
@@ -32,8 +32,7 @@ async function sweepAfter(session: Session, hook: HookContext): Promise<void> {
   const isOver = life?.ended || (life?.client ? !isRunning(life, hook.now()) : idle > DAY);
   if (!isOver) return;
 
-  const scratch = scratchFolder(hook.places, session.id);
-  if (lstatOf(scratch)) await removeTree(scratch);
+  await removeScratch(hook.places, session.id);
   if (life && !life.ended && idle <= RECORDS.session.lasts * DAY) await recordDeath(session, life, hook);
 }
 

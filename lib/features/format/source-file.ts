@@ -1,5 +1,5 @@
-import writeFileAtomic from 'write-file-atomic';
 import { readTextAsSaved, versionOf } from '../../core/system/files.ts';
+import { replaceIfUnchanged } from '../../core/system/write-whole.ts';
 import { MEGABYTE } from '../../core/text/units.ts';
 
 /** A larger file is generated or is data. */
@@ -33,8 +33,8 @@ export class SourceFile {
 
   rewrite(text: string): void {
     if (text === this.text || this.overtaken) return;
-    writeFileAtomic.sync(this.path, text, { fsync: false });
-    this.reread();
+    if (replaceIfUnchanged(this.path, this.text, text)) this.reread();
+    else this.version = 'overtaken';
   }
 
   /** For after a tool that writes the file itself. */

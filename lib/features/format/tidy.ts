@@ -1,5 +1,6 @@
 import type { HookContext } from '../../core/hook/context.ts';
 import { combine, recurringFault, type Outcome } from '../../core/hook/outcome.ts';
+import { refuseStrangersCode } from '../../core/project/strangers.ts';
 import { shownPath } from '../../core/project/user-files.ts';
 import { listSome } from '../../core/text/shape.ts';
 import { judge, type Finding, type Judged } from './findings.ts';
@@ -24,6 +25,9 @@ export async function tidy(
   const skip = (detail: string) => void outcomes.push(skipped(detail));
   const { jobs, missing } = planJobs(hook, candidates, skip);
   for (const name of missing) outcomes.push(mentionMissing(hook, name));
+
+  const refusal = jobs.length > 0 && (await refuseStrangersCode(hook, 'format'));
+  if (refusal) return { outcome: refusal, checked: new Map(), rewrote: false };
 
   const findings: Finding[][] = [];
   for (const { tool, ...job } of jobs) {

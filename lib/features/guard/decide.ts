@@ -5,7 +5,7 @@ import type { FileEffect } from '../../core/shell/types.ts';
 import { messageOf } from '../../core/system/errors.ts';
 import { Unreplayable, type Facts } from '../../core/verdict/facts.ts';
 import type { Finding, PolicyConfig, Rule, Scene } from '../../core/verdict/rule.ts';
-import { machineOf, realPathOf } from './machine.ts';
+import { machineOf, realPathOf, spellingOf } from './machine.ts';
 import { userRules } from './rules/user.ts';
 
 /** A tool call and where it is made. */
@@ -76,7 +76,12 @@ function modelOf({ tool, cwd, scratch }: Call, facts: Facts): Model {
 }
 
 function changeBy(tool: Extract<ToolCall, { path: string }>, facts: Facts): FileEffect {
-  const where = { kind: 'write', path: realPathOf(facts, tool.path), named: tool.path, recursive: false } as const;
+  const where = {
+    kind: 'write',
+    path: spellingOf(facts, realPathOf(facts, tool.path)),
+    named: tool.path,
+    recursive: false,
+  } as const;
   return tool.kind === 'edit'
     ? { ...where, text: tool.newText, edit: { oldText: tool.oldText, all: tool.replaceAll } }
     : { ...where, text: tool.content, partial: tool.kind === 'notebook' };

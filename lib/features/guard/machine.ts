@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { repoAround } from '../../core/git/locate.ts';
 import { UNKNOWN, type Machine } from '../../core/shell/types.ts';
 import { unless } from '../../core/system/errors.ts';
-import { lstatOf, realPath, statOf } from '../../core/system/files.ts';
+import { lstatOf, realPath, spelledAsOnDisk, statOf } from '../../core/system/files.ts';
 import type { Facts } from '../../core/verdict/facts.ts';
 
 /** Any other value might be a secret, and every answer is journaled. */
@@ -24,6 +24,7 @@ export function machineOf(facts: Facts, scratch: string): Machine {
           }),
     isFolder: (path) => path === scratch || kindOf(facts, path) === 'folder',
     realPath: (path) => realPathOf(facts, path),
+    spelling: (path) => spellingOf(facts, path),
     repoRoot: (folder) => repoRootOf(facts, folder),
   };
 }
@@ -38,6 +39,10 @@ export function kindOf(facts: Facts, path: string): 'folder' | 'file' | null {
 
 export function realPathOf(facts: Facts, path: string): string {
   return facts.ask(`real path of ${path}`, () => ifReadable(path, () => throughLinks(path)) ?? path);
+}
+
+export function spellingOf(facts: Facts, path: string): string {
+  return facts.askIfUnusual(`spelling of ${path}`, path, () => ifReadable(path, () => spelledAsOnDisk(path)) ?? path);
 }
 
 export function repoRootOf(facts: Facts, folder: string): string | null {

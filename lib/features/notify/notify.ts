@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { Config } from '../../core/config/schema.ts';
 import type { HookContext } from '../../core/hook/context.ts';
 import type { Outcome } from '../../core/hook/outcome.ts';
 import { redact } from '../../core/secrets/scan.ts';
@@ -9,7 +10,7 @@ import { alertPerson } from './desktop.ts';
 import { postWebhook } from './webhook.ts';
 
 export interface Alert {
-  kind: 'started' | 'waiting' | 'finished' | 'failed';
+  kind: Config['notify']['events'][number];
   /** A few fixed words, such as "needs permission": never a prompt or a file's content. */
   detail: string;
 }
@@ -20,7 +21,7 @@ const MERGE_WITHIN = MINUTE;
 export function notify(hook: HookContext, { kind, detail }: Alert): Outcome {
   const url = hook.env.BELAY_WEBHOOK || hook.config.notify.webhook;
   const interrupts = hook.config.notify.desktop && (kind === 'waiting' || kind === 'failed');
-  if (!url && !interrupts) return {};
+  if (!hook.config.notify.events.includes(kind) || (!url && !interrupts)) return {};
 
   const project = oneLine(redact(basename(hook.project.root)), 60);
   const message = `${project} (${shortId(hook.session.id)}) ${oneLine(redact(detail))}`;

@@ -9,11 +9,12 @@ import { readTurn, updateTurn, type Turn } from '../../core/ownership/turns.ts';
 import { ownFiles } from '../../core/ownership/uncommitted.ts';
 import { oneMoreFailure, updateHealth } from '../../core/saving/health.ts';
 import { Session } from '../../core/session/session.ts';
-import { messageOf } from '../../core/system/errors.ts';
+import { CANNOT_WRITE, messageOf, unless } from '../../core/system/errors.ts';
 import { chooseFiles } from './commit/choose-files.ts';
 import {
   commitOrSnapshot,
   findObstacle,
+  snapshotOf,
   type Attempt,
   type Occasion,
   type Stored,
@@ -25,10 +26,13 @@ import { nameOfWork, wordsFor } from './message/waiting-work.ts';
 import { takeOrder } from './no-commit-order.ts';
 import { keepCheckpoint } from './turn/checkpoint.ts';
 import { reflogMark } from './turn/head-moves.ts';
-import { look, lookAgain, type Look } from './turn/look.ts';
+import { hiddenEdits } from './turn/hold-new.ts';
+import { look, lookAgain, peek, type Look } from './turn/look.ts';
 import { hasUnspannedWork, recordWorkSpans, type Committed } from './turn/work-spans.ts';
+import { capture } from './worktree/capture.ts';
 import type { Held } from './worktree/hold-back.ts';
 import { inspectContent } from './worktree/inspect-content.ts';
+import { shortCommit } from './worktree/snapshots.ts';
 import { Worktree } from './worktree/worktree.ts';
 
 const MOST_TRIES = 4;
@@ -57,9 +61,20 @@ export async function save(worktree: Worktree, occasion: Occasion, first?: Look)
       }
     });
   } catch (error) {
-    if (!workspace.signal.aborted) updateHealth(workspace, (health) => oneMoreFailure(health, messageOf(error)));
-    throw error;
+    workspace.signal.throwIfAborted();
+    const snapshot = await lastResort(worktree, occasion).catch(() => undefined);
+    unless(CANNOT_WRITE, () => updateHealth(workspace, (health) => oneMoreFailure(health, messageOf(error))));
+    if (!snapshot) throw error;
+    const safe = `The working tree is safe in snapshot ${shortCommit(snapshot)}.`;
+    throw Object.assign(error as Error, { code: undefined, message: `${safe} ${messageOf(error)}` });
   }
+}
+
+/** It needs none of belay's own records, which may be what failed. */
+async function lastResort(worktree: Worktree, occasion: Occasion): Promise<string | undefined> {
+  if (worktree.workspace.config.commit.mode === 'off') return undefined;
+  const captured = await peek(worktree).catch(() => capture(worktree));
+  return captured.changes.length > 0 ? snapshotOf(worktree, captured, occasion) : undefined;
 }
 
 async function tryToSave(
@@ -86,6 +101,7 @@ async function tryToSave(
 
   const seen = isOn && !obstacle ? await withRoomForCommit(worktree, first, occasion) : first;
   const { files, held } = chooseFiles(workspace, seen, occasion, obstacle);
+  if (turn) held.push(...hiddenEdits(worktree, turn.started));
   const secrets = await secretsOf(worktree, seen, session);
   const verified = occasion.verified === 'passed' && held.length > 0 ? 'partial' : occasion.verified;
   const closing = wordsFor(turn, occasion.closing ?? '', isNew);

@@ -2,6 +2,7 @@ import { open, rm, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { makePrivateFolder, replaceFile } from '../../core/system/private-files.ts';
+import { endGroups } from '../../core/system/process-id.ts';
 import { runInShell } from '../../core/system/shell-command.ts';
 import { MEGABYTE, SECOND, sizeOf } from '../../core/text/units.ts';
 import { commandFailure, type Failure } from './failure.ts';
@@ -25,25 +26,36 @@ export async function runChecks(workspace: Workspace, options: CheckOptions): Pr
   const { run: commands, timeout_seconds } = workspace.config.verify;
   const deadline = workspace.now() + timeout_seconds * SECOND;
   makePrivateFolder(dirname(log));
-  for (const command of commands) {
-    onStart?.(command);
-    const failure = await runCheck(workspace, command, deadline, log);
-    if (!failure) continue;
-    setMark(workspace, before, false);
-    return failure;
+  // One command may start a server for the next, but none may outlive them all.
+  const groups: number[] = [];
+  try {
+    for (const command of commands) {
+      onStart?.(command);
+      const failure = await runCheck(workspace, command, { deadline, log, groups });
+      if (!failure) continue;
+      setMark(workspace, before, false);
+      return failure;
+    }
+  } finally {
+    await endGroups(groups);
   }
   // If the files changed meanwhile, there is no telling which content passed.
   if ((await content()) === before) setMark(workspace, before, true);
   return undefined;
 }
 
-async function runCheck(workspace: Workspace, command: string, deadline: number, log: string) {
+async function runCheck(
+  workspace: Workspace,
+  command: string,
+  { deadline, log, groups }: { deadline: number; log: string; groups: number[] },
+) {
   // A new file, since something that the last command left running may still write to the old one.
   await rm(log, { force: true });
   const file = await open(log, 'w+', 0o600);
   try {
     const cwd = workspace.project.dir;
-    const { failure, timedOut } = await runInShell(workspace, command, { cwd, deadline, log: file.fd });
+    const { pid, failure, timedOut } = await runInShell(workspace, command, { cwd, deadline, log: file.fd });
+    groups.push(pid);
     if (failure) return commandFailure(command, { failure, timedOut }, log, await readBounded(file, log));
     await rm(log, { force: true });
     return undefined;

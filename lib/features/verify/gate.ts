@@ -3,6 +3,7 @@ import type { HookContext } from '../../core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
 import { isAttended } from '../../core/host/client.ts';
 import type { Events } from '../../core/host/events.ts';
+import { refuseStrangersCode } from '../../core/project/strangers.ts';
 import { recordFacts } from '../../core/verdict/facts.ts';
 import { storeVerdict } from '../../core/verdict/record.ts';
 import { runChecks } from './checks.ts';
@@ -40,6 +41,9 @@ export async function runGate(event: Events['Stop'], hook: HookContext, work: Wo
   const hasCommands = hook.config.verify.run.length > 0;
   if (!work.sessionChanged) return { outcome: {}, result: 'not run' };
   if (!hasCommands && !work.lintFindings) return { outcome: clearLintFailure(event, hook), result: 'not run' };
+  const refusal = hasCommands && (await refuseStrangersCode(hook, 'verify'));
+  if (refusal) return { outcome: refusal, result: 'not run' };
+
   const pause = pauseOf(event);
   const attended = isAttended(hook.env);
   const memory = recall(hook.session, event);

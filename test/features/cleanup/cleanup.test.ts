@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { writeEntry } from '../../../lib/core/journal/journal.ts';
 import { scratchFolder, Session } from '../../../lib/core/session/session.ts';
-import { takeDamageNews } from '../../../lib/core/state/store.ts';
+import { takeNews } from '../../../lib/core/state/news.ts';
 import { createSystem } from '../../../lib/core/system/system.ts';
 import { DAY, HOUR } from '../../../lib/core/text/units.ts';
 import { sweep } from '../../../lib/features/cleanup/cleanup.ts';
@@ -88,7 +88,7 @@ test('the sweep drops what is old, records a death once, and spares what may be 
   const hook = { ...createSystem(box.env), session: new Session(places, 'new') };
   await sweep(hook);
   expect((await sweep(hook)).notes).toEqual([]);
-  expect(takeDamageNews(places)).toContain('1 damaged record');
+  expect(takeNews(places).join()).toContain('1 damaged record');
   expect(sessions.map(({ folder }) => existsSync(folder))).toEqual([false, true, true]);
   const hasScratch = (id) => existsSync(join(places.state, 'scratch', id));
   expect(['old', 'dead', 'unknown', 'stranger'].filter(hasScratch)).toEqual(['unknown', 'stranger']);

@@ -132,11 +132,11 @@ async function check(world, steps) {
     .git('log', '--format=%H %(trailers:only,separator=%x20)')
     .split('\n')
     .map((line) => line.split(' '));
-  for (const [index, [commit, trailer, session]] of log.entries()) {
-    if (trailer === 'Belay-Session:')
-      expect(added(commit).filter((mark) => world.marks.get(mark) !== session)).toEqual([]);
-    if (trailer === 'Belay-Before:')
-      expect(changedIn(project, log[index - 1][0])).toEqual(expect.arrayContaining(changedIn(project, commit)));
+  for (const [commit, , session] of log.filter(([, trailer]) => trailer === 'Belay-Session:'))
+    expect(added(commit).filter((mark) => world.marks.get(mark) !== session)).toEqual([]);
+  for (const before of log.filter(([, trailer]) => trailer === 'Belay-Before:')) {
+    const [next] = log[log.indexOf(before) - 1];
+    expect(changedIn(project, next)).toEqual(expect.arrayContaining(changedIn(project, before[0])));
   }
 
   const latest = world.marksIn(Object.values(world.files).join('\n'));

@@ -1,21 +1,23 @@
 import { messageOf } from '../../../core/system/errors.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { count, parseDuration } from '../../../core/text/units.ts';
+import { offerTestAlert, sendTestAlert } from '../../doctor/alerts.ts';
 import { fail, type Finding } from '../../doctor/finding.ts';
 import { checkActivity, checkFaults, checkProjects, checkState } from '../../doctor/projects.ts';
 import { rehearse } from '../../doctor/rehearsal.ts';
 import { checkPersonalConfig, checkRegistration, checkTools } from '../../doctor/setup.ts';
 import { UsageError, workspaceHere, type Command } from '../command.ts';
 
-export const doctor: Command<{ expectSession?: string; quiet?: boolean }> = {
+export const doctor: Command<{ expectSession?: string; quiet?: boolean; testAlert?: boolean }> = {
   usage: 'doctor',
   summary: 'check that it is all really working, and exit 1 if not',
   example: 'belay doctor --quiet --expect-session 26h',
   options: {
     '--expect-session <time>': 'also fail if this project has had no session in that time',
+    '--test-alert': 'also send an alert to the desktop and the webhook',
     '--quiet': 'print nothing unless something fails, for cron',
   },
-  async run(cli, _, { expectSession, quiet }) {
+  async run(cli, _, { expectSession, quiet, testAlert }) {
     const within = expectSession === undefined ? undefined : parseDuration(expectSession);
     if (expectSession !== undefined && !within)
       throw new UsageError(`"${expectSession}" is not a time such as 90m, 26h or 7d.`);
@@ -38,6 +40,7 @@ export const doctor: Command<{ expectSession?: string; quiet?: boolean }> = {
     await check(() => checkProjects(cli, cli.cwd));
     await check(() => checkFaults(cli));
     await check(() => checkState(cli));
+    await check(() => (testAlert ? sendTestAlert(cli) : offerTestAlert(cli)));
     if (within) await check(() => checkActivity(workspaceHere(cli), within));
 
     const failed = failures() > 0;

@@ -5,7 +5,8 @@ import { findProject } from '../../../core/project/project.ts';
 import { listedProjects } from '../../../core/project/registry.ts';
 import { worktreesSaved } from '../../../core/saving/health.ts';
 import { allSessions, isRunning, lifeOf } from '../../../core/session/life.ts';
-import { RECORDS, type KindName } from '../../../core/state/records.ts';
+import { removeScratch } from '../../../core/session/scratch.ts';
+import { RECORDS } from '../../../core/state/records.ts';
 import { removeProjectRecords, removeRecords } from '../../../core/state/remove.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { realPath, statOf } from '../../../core/system/files.ts';
@@ -46,7 +47,8 @@ async function removeRecordsOf(cli: Cli, root: string): Promise<void> {
     const isNeeded = workSpansOf(session).some(({ project }) => findProject(places, project));
     if (life?.project !== root || isNeeded) continue;
     // A running agent may still be using its scratch folder, which is swept by way of the session's own.
-    const kinds: KindName[] = isRunning(life, cli.now()) ? ['workSpans'] : ['session', 'scratch'];
-    await removeRecords(places, kinds, { session: session.id });
+    const isOver = !isRunning(life, cli.now());
+    if (isOver) await removeScratch(places, session.id);
+    await removeRecords(places, isOver ? ['session'] : ['workSpans'], { session: session.id });
   }
 }

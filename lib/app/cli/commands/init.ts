@@ -1,11 +1,17 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { repoAt } from '../../../core/git/locate.ts';
 import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
 import { register, type ConfigFile } from '../../../core/project/registry.ts';
-import { approvedFor, awaitingTrust, configPath, neverApproved } from '../../../core/project/workspace.ts';
+import { trustAtFirstSight } from '../../../core/project/strangers.ts';
+import {
+  approvedFor,
+  awaitingTrust,
+  configPath,
+  neverApproved,
+  openWorkspace,
+} from '../../../core/project/workspace.ts';
 import { lstatOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
+import { writeWhole } from '../../../core/system/write-whole.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { excludeLocalConfig, LOCAL_CONFIG } from '../../install/exclude.ts';
 import { sharedBranches, starterConfig } from '../../install/starter-config.ts';
@@ -31,11 +37,11 @@ export const init: Command<{ local?: boolean }> = {
     const isNew = !lstatOf(path);
     if (isNew) {
       approved[file] = starterConfig(project.dir, shared);
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, approved[file], { flag: 'wx' });
+      writeWhole(path, approved[file]);
     }
     excludeLocalConfig(project.dir);
     register(places, project, approved);
+    await trustAtFirstSight(openWorkspace(cli, project));
     writeLauncherTable(places);
 
     const untrusted = awaitingTrust(places, project);

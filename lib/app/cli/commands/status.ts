@@ -3,6 +3,7 @@ import type { Config } from '../../../core/config/schema.ts';
 import { describeObstacle } from '../../../core/git/obstacle.ts';
 import { findProject } from '../../../core/project/project.ts';
 import { CONFIG_FILES } from '../../../core/project/registry.ts';
+import { describeStranger, strangerIn } from '../../../core/project/strangers.ts';
 import {
   approvedFor,
   awaitingTrust,
@@ -17,7 +18,7 @@ import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { count, durationOf } from '../../../core/text/units.ts';
 import { describeHeld } from '../../../features/save/messages.ts';
-import { lookNow } from '../../../features/save/turn/look.ts';
+import { peek } from '../../../features/save/turn/look.ts';
 import { heldItems } from '../../../features/save/worktree/capture.ts';
 import { shortCommit } from '../../../features/save/worktree/snapshots.ts';
 import { whyUnsavable, Worktree } from '../../../features/save/worktree/worktree.ts';
@@ -52,6 +53,7 @@ export const status: Command = {
       runningWorkers(places).length,
     ];
     const paused = await pauseIn(workspace);
+    const stranger = await strangerIn(workspace).catch(() => undefined);
     const rows = {
       Project: withTilde(project.dir, places),
       Configuration: inForce.join(', ') || 'the defaults',
@@ -63,6 +65,7 @@ export const status: Command = {
       loadPersonal(places).mistake,
       ...describeUntrusted(places, project),
       whyUnsavable(workspace),
+      stranger && `${describeStranger(stranger)}, so nothing from the tree is run until: belay trust`,
       paused && `Paused: only snapshots, because ${describeObstacle(paused)}.`,
       alarmOf(workspace),
     ].filter(Boolean);
@@ -110,5 +113,5 @@ function describeSave(save: Health['lastSave'], now: number): string {
 async function heldNow(workspace: Workspace) {
   if (whyUnsavable(workspace)) return [];
   using worktree = new Worktree(workspace);
-  return heldItems((await lookNow(worktree)).captured);
+  return heldItems(await peek(worktree));
 }

@@ -3,7 +3,8 @@ import { parseLayer } from '../../../core/config/parse.ts';
 import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
 import { findProject } from '../../../core/project/project.ts';
 import { CONFIG_FILES, register, type Approved } from '../../../core/project/registry.ts';
-import { approvedFor, configPath, readConfigFile } from '../../../core/project/workspace.ts';
+import { describeStranger, strangerIn, trustCommits } from '../../../core/project/strangers.ts';
+import { approvedFor, configPath, openWorkspace, readConfigFile } from '../../../core/project/workspace.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { excludeLocalConfig } from '../../install/exclude.ts';
@@ -12,10 +13,10 @@ import { projectToOptIn } from '../opt-in.ts';
 
 export const trust: Command<{ dryRun?: boolean }> = {
   usage: 'trust [project]',
-  summary: "show what changed in a project's configuration and approve it",
+  summary: "show what changed in a project's configuration, and approve that and its commits",
   example: 'belay trust --dry-run',
   options: { '--dry-run': 'only show the changes' },
-  run(cli, [folder], { dryRun }) {
+  async run(cli, [folder], { dryRun }) {
     const { places } = cli;
     const project = projectToOptIn(cli, folder);
     const wasOptedIn = findProject(places, project.dir)?.root === project.root;
@@ -29,7 +30,10 @@ export const trust: Command<{ dryRun?: boolean }> = {
       file,
       diff: differences(before[file], now[file]),
     }));
+    const workspace = openWorkspace(cli, project);
+    const stranger = wasOptedIn ? await strangerIn(workspace) : undefined;
     if (!dryRun) {
+      await trustCommits(workspace);
       excludeLocalConfig(project.dir);
       register(places, project, now);
       writeLauncherTable(places);
@@ -41,9 +45,11 @@ export const trust: Command<{ dryRun?: boolean }> = {
     return {
       text: joinLines([
         ...changes.map(({ file, diff }) => `${file}\n${diff}\n`),
-        changes.length === 0 && wasOptedIn ? 'Nothing has changed.' : done,
+        stranger &&
+          `${describeStranger(stranger)}. Approving lets belay run checks, formatters and commit hooks from it.`,
+        changes.length === 0 && wasOptedIn && !stranger ? 'Nothing has changed.' : done,
       ]),
-      data: { project: project.root, approved: !dryRun, changes },
+      data: { project: project.root, approved: !dryRun, changes, stranger: stranger ?? null },
     };
   },
 };

@@ -1,7 +1,11 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { pathOf } from '../../../core/state/locate.ts';
 import { Problem } from '../../../core/system/errors.ts';
+import { isWritable } from '../../../core/system/write-whole.ts';
 import { count } from '../../../core/text/units.ts';
-import { lookNow } from '../../../features/save/turn/look.ts';
+import { peek } from '../../../features/save/turn/look.ts';
 import { contentIn } from '../../../features/save/worktree/content.ts';
 import { whyUnsavable, Worktree } from '../../../features/save/worktree/worktree.ts';
 import { runChecks } from '../../../features/verify/checks.ts';
@@ -21,16 +25,17 @@ export const verify: Command = {
     }
     // Outside a repository the checks still run, though there is no content to mark.
     using worktree = whyUnsavable(workspace) ? undefined : new Worktree(workspace);
-    const content = async () => (worktree ? contentIn(worktree, (await lookNow(worktree)).captured) : '');
+    const content = async () => (worktree ? contentIn(worktree, await peek(worktree)) : '');
+    const log = pathOf(cli.places, 'verifyLog', workspace.project);
     const failure = await runChecks(workspace, {
-      log: pathOf(cli.places, 'verifyLog', workspace.project),
+      log: isWritable(log) ? log : join(mkdtempSync(join(tmpdir(), 'belay-')), 'verify.log'),
       before: await content(),
       content,
       onStart: (command) => cli.progress(`Running ${command}`),
     });
     if (!failure) return { text: `${count(commands.length, 'check')} passed.`, data: { result: 'passed', commands } };
-    const { timedOut, summary, explanation, log } = failure;
-    const data = { result: timedOut ? 'timed out' : 'failed', commands, summary, explanation, log };
+    const { timedOut, summary, explanation } = failure;
+    const data = { result: timedOut ? 'timed out' : 'failed', commands, summary, explanation, log: failure.log };
     return { text: explanation, data, failed: true };
   },
 };

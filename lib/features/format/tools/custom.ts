@@ -1,6 +1,9 @@
+import { statfsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Config } from '../../../core/config/schema.ts';
+import { Problem } from '../../../core/system/errors.ts';
 import { expandPath, isExecutable } from '../../../core/system/paths.ts';
+import { MEGABYTE } from '../../../core/text/units.ts';
 import type { Finding } from '../findings.ts';
 import { findProgram, runTool } from '../programs.ts';
 import type { Job, Tool } from '../tool.ts';
@@ -40,6 +43,7 @@ export function customTool(entry: Entry): Tool {
 
 /** Its output counts only when it fails. Lines in the usual `file:line: message` form become findings of their own. */
 async function runOnce(job: Job, rule: string, args: string[]): Promise<Finding[]> {
+  assertRoom(job.files);
   const { exitCode, stdout, stderr } = await runTool(job, args);
   for (const file of job.files) file.reread();
   if (exitCode === 0) return [];
@@ -53,4 +57,13 @@ async function runOnce(job: Job, rule: string, args: string[]): Promise<Finding[
   if (located.length > 0) return located;
   const path = paths.find((one) => output.includes(relative(job.hook.project.dir, one))) ?? paths[0] ?? '';
   return [{ path, rule, message: output || `ended with ${exitCode ?? 'a signal'}` }];
+}
+
+/** Such a tool writes in place, so on a full disk it would leave a stump. */
+function assertRoom(files: Job['files']): void {
+  const [first] = files;
+  const needed = MEGABYTE + 2 * files.reduce((sum, { text }) => sum + text.length, 0);
+  const disk = first && statfsSync(first.path);
+  if (disk && disk.blocks > 0 && disk.bavail * disk.bsize < needed)
+    throw new Problem('The disk is nearly full, so it was not run.');
 }

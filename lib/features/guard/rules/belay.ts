@@ -82,7 +82,7 @@ function placesOf({ facts, scratch }: Scene) {
   return facts.ask("belay's places", ({ places }) => {
     const bothWays = (...paths: string[]) => [...new Set([...paths, ...paths.map(realPath)])];
     return {
-      own: bothWays(places.program, places.state, places.personalConfig, places.commandLink),
+      own: bothWays(places.program, places.plugin, places.state, places.personalConfig, places.commandLink),
       settings: bothWays(places.settings),
       scratch: realPath(scratch),
     };

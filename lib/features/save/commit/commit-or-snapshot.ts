@@ -1,6 +1,7 @@
 import { Obstructed, Outdated, type Obstacle } from '../../../core/git/obstacle.ts';
 import { turnsIn, type Turn } from '../../../core/ownership/turns.ts';
 import { changedByOthers } from '../../../core/ownership/uncommitted.ts';
+import { describeStranger, strangerIn } from '../../../core/project/strangers.ts';
 import { readPause } from '../../../core/saving/pause.ts';
 import { standingObstacle } from '../../../core/saving/standing-obstacle.ts';
 import { isRunning } from '../../../core/session/life.ts';
@@ -91,6 +92,12 @@ export async function commitOrSnapshot(
       ]);
       cleared.push(...moved);
       if (!plan) return {};
+      const stranger = policy.hooks && (await strangerIn(worktree.workspace));
+      if (stranger)
+        throw new Obstructed(
+          'lasting',
+          `${describeStranger(stranger)}, whose code a commit hook could run. Once you have read it, run "belay trust"`,
+        );
       const leavesUnstaged = plan.isPartial || plan.commits.length > 1;
       if (policy.mayStash && leavesUnstaged && changedByOthers(ledger, occasion.session, since).length > 0)
         throw new Obstructed(

@@ -32,12 +32,15 @@ export function forgetPolicy(git: Git): void {
 }
 
 async function readPolicy(git: Git): Promise<CommitPolicy> {
-  const listing = (await git.maybe(['config', '-z', '--get-regexp', KEYS])) ?? '';
+  const ask = (...args: string[]) => git.maybe(args, { hooks: true });
   // A key without a value means true.
-  const pairs = listing.split('\0').map((pair) => pair.split('\n'));
+  const pairs = ((await ask('config', '-z', '--get-regexp', KEYS)) ?? '').split('\0').map((pair) => pair.split('\n'));
   const config = new Map(pairs.map(([key = '', value = 'true']) => [key, value]));
-  const hooksPath = config.get('core.hookspath')?.replace(/^~(?=\/)/, git.system.places.home);
+  // A path setting has forms that only git knows.
+  const hooksPath = config.has('core.hookspath') && (await ask('rev-parse', '--git-path', 'hooks'));
   const folder = hooksPath ? resolve(git.repo.root, hooksPath) : join(git.repo.commonDir, 'hooks');
+  const signerKey = ['gpg.openpgp.program', 'gpg.program'].find((key) => config.has(key));
+  const signer = signerKey && (await ask('config', '--type=path', '--get', signerKey));
   const has = (name: string) => isExecutable(join(folder, name)) || pairs.some(([, value]) => value === name);
   return {
     hooks: COMMIT_HOOKS.some(has),
@@ -46,7 +49,7 @@ async function readPolicy(git: Git): Promise<CommitPolicy> {
     unprompted: {
       args: ['-c', `gpg.openpgp.program=${programFile('gpg-unprompted.sh')}`],
       env: {
-        BELAY_GPG: config.get('gpg.openpgp.program') ?? config.get('gpg.program') ?? 'gpg',
+        BELAY_GPG: signer || 'gpg',
         SSH_ASKPASS_REQUIRE: 'never',
         GPG_TTY: undefined,
       },

@@ -45,16 +45,19 @@ export async function commitToBranch(
 
   let tip = captured.head;
   let reason = '';
+  const made: string[] = [];
   for (const planned of plan.commits) {
     const message = messageOfPlanned(planned, planned.changes);
-    tip = await commitTree(worktree, planned.tree, tip, message).catch((error) =>
+    const next: string = await commitTree(worktree, planned.tree, tip, message).catch((error) =>
       Promise.reject(refusal(messageOf(error))),
     );
     reason = subjectOf(message);
+    made.push(next);
+    tip = next;
   }
   const commit = tip ?? captured.base;
   return withIndexLock(worktree, captured, async () => {
-    if (!(await moveBranch(worktree, captured.branch, captured.head, commit, reason))) throw new Outdated();
+    if (!(await moveBranch(worktree, captured.branch, captured.head, commit, reason, made))) throw new Outdated();
     // Usually the capture's index is just what is wanted, which spares writing another.
     if (plan.isPartial || captured.paths.some(({ staged }) => staged)) await updateIndex(plan.changes);
     else worktree.adoptIndex(captured.index);

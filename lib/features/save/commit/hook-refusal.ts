@@ -57,6 +57,7 @@ export async function acceptedSubject(
     writeFileSync(file, messageFor(subject, planned.marks));
     const { exitCode } = await worktree.attempt(['hook', 'run', '--ignore-missing', 'commit-msg', '--', file], {
       timeoutMs,
+      hooks: true,
     });
     if (exitCode === 0) return index > 0 ? subject : undefined;
   }

@@ -3,11 +3,9 @@ import { Obstructed, Outdated } from '../../../core/git/obstacle.ts';
 import { readable } from '../../../core/git/raw-path.ts';
 import { treeWith } from '../../../core/git/tree-with.ts';
 import { diffTrees, setEntries, type TreeChange } from '../../../core/git/trees.ts';
-import type { RunResult } from '../../../core/system/run.ts';
 import { SECOND } from '../../../core/text/units.ts';
 import { capture, type Capture } from '../worktree/capture.ts';
-import { carry } from '../worktree/carry.ts';
-import { checkOut } from '../worktree/check-out.ts';
+import { withPutBack } from '../worktree/put-back.ts';
 import type { Worktree } from '../worktree/worktree.ts';
 import type { CommitPolicy } from './commit-policy.ts';
 import { acceptedSubject, whyRefused } from './hook-refusal.ts';
@@ -49,12 +47,10 @@ export async function commitThroughHooks(worktree: Worktree, captured: Capture, 
       (await diffTrees(worktree, current.tree, tree)).map(({ after }) => after),
     );
 
-    let result: RunResult | undefined;
-    try {
-      result = await runCommit(worktree, index, messageOfPlanned(planned, changes, subject), policy, deadline);
-    } finally {
-      if (result?.exitCode === undefined && tree !== current.tree) await putBackUnstaged(worktree, tree, current);
-    }
+    const message = messageOfPlanned(planned, changes, subject);
+    const result = await withPutBack(worktree, { staged: tree, working: current.tree }, () =>
+      runCommit(worktree, index, message, policy, deadline),
+    );
     const [parent, before, tried] = [tip, current, subject];
     tip = await headNow();
     subject = undefined;
@@ -101,20 +97,9 @@ function runCommit(worktree: Worktree, index: string, message: string, policy: C
       index,
       env,
       input: message,
+      hooks: true,
       timeoutMs: Math.max(1, deadline - worktree.system.now()),
     },
-  );
-}
-
-/** lint-staged and pre-commit take unstaged changes out of the files while they run, and leave them out if cut short. */
-async function putBackUnstaged(worktree: Worktree, staged: string, working: Capture): Promise<void> {
-  using cleaner = worktree.uncancellable();
-  const left = await captureLike(cleaner, working);
-  await checkOut(
-    cleaner,
-    left,
-    await carry(cleaner, staged, working.tree, left.tree),
-    'mending what a commit hook left',
   );
 }
 

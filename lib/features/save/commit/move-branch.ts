@@ -8,20 +8,24 @@ export function asOurs(): string[] {
   return ['-c', `${OWNER_SETTING}=${thisProcess()}`];
 }
 
-/** Undefined stands for a branch without commits. False when the branch is no longer at `from`, or is locked. */
+/**
+ * Undefined stands for a branch without commits. False when the branch is no longer at `from`, or is locked. `made` are
+ * the new commits on the way to `to`, which the reflog then shows to have been made in this clone.
+ */
 export async function moveBranch(
   git: Git,
   branch: string | undefined,
   from: string | undefined,
   to: string | undefined,
   reason: string,
+  made: string[] = [],
 ) {
   const ref = `refs/heads/${branch}`;
   const args = [
     ...asOurs(),
     'update-ref',
     '-m',
-    `commit (belay): ${reason}`,
+    `commit (${['belay', ...made.filter((id) => id !== to)].join(' ')}): ${reason}`,
     ...(to ? [ref, to] : ['-d', ref]),
     from ?? '',
   ];

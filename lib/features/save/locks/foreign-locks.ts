@@ -3,8 +3,8 @@ import { join, relative } from 'node:path';
 import type { Repo } from '../../../core/git/locate.ts';
 import { Obstructed } from '../../../core/git/obstacle.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
-import { CLOCK_SLACK_MS, startTimes } from '../../../core/system/children.ts';
 import { lstatOf } from '../../../core/system/files.ts';
+import { CLOCK_SLACK_MS } from '../../../core/system/orphans.ts';
 import { processTable, type ProcessTable } from '../../../core/system/processes.ts';
 import { waitUntil } from '../../../core/system/waiting.ts';
 import { durationOf, MINUTE, SECOND } from '../../../core/text/units.ts';
@@ -83,7 +83,7 @@ export async function assertStale(worktree: Worktree, lock: Lock, table: Process
 }
 
 async function mayBeOwned(repo: Repo, lock: Lock, table: ProcessTable): Promise<boolean> {
-  const [gits, started] = await Promise.all([liveGits(table, repo), startTimes()]);
+  const [gits, started] = await Promise.all([liveGits(table, repo), table.startTimes()]);
   const isOwner = gits.some(({ pid, command, place }) => {
     if (place === 'sibling' && !lock.shared) return false;
     const wasRunning = started.has(pid) && (started.get(pid) ?? 0) <= lock.stats.mtimeMs + CLOCK_SLACK_MS;

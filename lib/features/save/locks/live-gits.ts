@@ -27,17 +27,24 @@ const TAKES_VALUE = ['-C', '-c', '--git-dir', '--work-tree', '--namespace', '--c
 /** The running gits that could lock this repository. */
 export async function liveGits(table: ProcessTable, repo: Repo): Promise<LiveGit[]> {
   return (await table.named('git')).flatMap(({ pid, args, cwd }) => {
-    const command =
-      args.find((arg, index) => index > 0 && !arg.startsWith('-') && !TAKES_VALUE.includes(args[index - 1] ?? '')) ??
-      '';
+    const command = commandOf(args);
     const place = placeOf(args, cwd, repo);
     const startedBy = args.find((arg) => arg.startsWith(`${OWNER_SETTING}=`))?.split('=')[1];
     return place && !NEVER_LOCKS.test(command) ? { pid, command, place, startedBy } : [];
   });
 }
 
+/** An option's value may have been split at its spaces, so the command is the first word that is known to be one. */
+function commandOf(args: string[]): string {
+  const words = args.filter(
+    (arg, index) => index > 0 && !arg.startsWith('-') && !TAKES_VALUE.includes(args[index - 1] ?? ''),
+  );
+  return words.find((word) => MOVES_BRANCH.test(word) || NEVER_LOCKS.test(word)) ?? words[0] ?? '';
+}
+
 function placeOf(args: string[], cwd: string | undefined, repo: Repo): LiveGit['place'] | undefined {
   if (cwd === undefined) return 'unknown';
+  if (`${args.join(' ')} `.replaceAll('=', ' ').includes(` --git-dir ${repo.gitDir} `)) return 'here';
   // With --git-dir alone, git does not move to the worktree.
   const named =
     args.find((arg) => arg.startsWith('--git-dir='))?.slice(10) ??

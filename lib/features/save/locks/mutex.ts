@@ -4,6 +4,7 @@ import { lockSync } from 'proper-lockfile';
 import { Problem, unless } from '../../../core/system/errors.ts';
 import { waitUntil } from '../../../core/system/waiting.ts';
 import { MINUTE, SECOND } from '../../../core/text/units.ts';
+import { finishPuttingBack } from '../worktree/put-back.ts';
 import type { Worktree } from '../worktree/worktree.ts';
 import { recoverDeadLock } from './own-lock.ts';
 
@@ -28,6 +29,7 @@ export async function withMutex<T>(worktree: Worktree, work: () => Promise<T>): 
     throw new Problem('Another belay process is stuck saving this repository.');
   try {
     await recoverDeadLock(worktree);
+    await finishPuttingBack(worktree);
     worktree.sweep();
     return await work();
   } finally {

@@ -39,11 +39,13 @@ async function fold(worktree: Worktree, message?: string) {
 
   const { signs } = await commitPolicy(worktree);
   let commit = commits[0]?.parents;
+  const made: string[] = [];
   const commitOnTop = async (tree: string, input: string | Buffer, env?: Env) => {
     commit = await worktree.text(['commit-tree', tree, ...(commit ? ['-p', commit] : []), ...(signs ? ['-S'] : [])], {
       input,
       env,
     });
+    made.push(commit);
   };
   const checked = tip.isAuto ? await checkedMessage(worktree, message ?? '') : undefined;
   for (const { hash, tree, name, email, date } of commits.filter(({ isAuto }) => !isAuto)) {
@@ -61,14 +63,16 @@ async function fold(worktree: Worktree, message?: string) {
   if (checked) await commitOnTop(tip.tree, checked);
 
   const snapshot = await takeSnapshot(worktree, { tree: head, parent: head, label: `${branch} before a squash` });
-  if (!commit || !(await moveBranch(worktree, branch, head, commit, 'squash'))) throw new Outdated();
+  if (!commit || !(await moveBranch(worktree, branch, head, commit, 'squash', made))) throw new Outdated();
   return { commit, branch, folded: commits.filter(({ isAuto }) => isAuto).length, previous: head, snapshot };
 }
 
 async function checkedMessage(worktree: Worktree, message: string): Promise<Buffer> {
   const file = worktree.temporary('message');
   writeFileSync(file, `${message.trim()}\n`);
-  const { exitCode, stderr } = await worktree.attempt(['hook', 'run', '--ignore-missing', 'commit-msg', '--', file]);
+  const { exitCode, stderr } = await worktree.attempt(['hook', 'run', '--ignore-missing', 'commit-msg', '--', file], {
+    hooks: true,
+  });
   if (exitCode !== 0)
     throw new Obstructed('lasting', `the commit-msg hook refused the message: ${oneLine(stderr, 400)}`);
   return readFileSync(file);

@@ -54,7 +54,7 @@ export async function headMoves(git: Git, start: string, end: string, mark: numb
 async function kindOf(git: Git, action: string, trailers: string, from: string, to: string): Promise<HeadMove['kind']> {
   // A reset that brings commits in is a pull by another name.
   if (action.startsWith('reset:')) return (await isAncestor(git, to, from)) ? 'reset' : 'incoming';
-  if (/^commit( \((belay|initial)\))?:/.test(action) && (action.includes('(belay)') || isAutoCommit(trailers)))
+  if (action.startsWith('commit (belay') || (/^commit( \(initial\))?:/.test(action) && isAutoCommit(trailers)))
     return 'auto-commit';
   return BY_HAND.test(action) ? 'commit' : 'incoming';
 }

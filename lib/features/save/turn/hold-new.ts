@@ -1,20 +1,22 @@
 // New files that stay out of git until someone adds them, though no name marks them as unwanted.
-import { basename, dirname } from 'node:path';
-import { readable, splitRecords, type RawPath } from '../../../core/git/raw-path.ts';
+import { basename, dirname, join } from 'node:path';
+import { onDisk, readable, splitRecords, type RawPath } from '../../../core/git/raw-path.ts';
 import type { PathStatus } from '../../../core/git/status.ts';
 import { FILE_TIME_LAG } from '../../../core/ownership/claims.ts';
 import { matchesWildcard } from '../../../core/shell/paths.ts';
 import { recordOf } from '../../../core/state/store.ts';
-import { statOf } from '../../../core/system/files.ts';
+import { isFile, lstatOf, statOf } from '../../../core/system/files.ts';
 import { globMatcher } from '../../../core/system/globs.ts';
 import { upwards } from '../../../core/system/paths.ts';
 import type { Capture } from '../worktree/capture.ts';
-import type { HeldPaths } from '../worktree/hold-back.ts';
+import type { Held, HeldPaths } from '../worktree/hold-back.ts';
 import { Worktree } from '../worktree/worktree.ts';
 
 interface Ignored {
   /** A folder ends in a slash. */
   paths: RawPath[];
+  /** Tracked files whose changes git has been told not to see. */
+  hidden?: RawPath[];
 }
 
 const ADD = 'git add it, or ignore it';
@@ -79,11 +81,30 @@ export async function noteIgnored(worktree: Worktree, { index, held }: Capture, 
     '--ignored=matching',
     '--ignore-submodules=all',
   ];
-  const ignored = splitRecords(await worktree.bytes(args, { index })).flatMap((line) =>
+  const ignored = splitRecords((await worktree.attempt(args, { index })).stdout).flatMap((line) =>
     line.startsWith('!! ') ? line.slice(3) : [],
   );
   const stillHeld = [...held.values()].flatMap(({ wasIgnored }) => wasIgnored ?? []);
-  record.write({ paths: [...new Set([...ignored, ...stillHeld])] });
+  record.write({ paths: [...new Set([...ignored, ...stillHeld])], hidden: await listHidden(worktree, index) });
+}
+
+/** No capture shows these, so all that belay can do is say so. */
+export function hiddenEdits(worktree: Worktree, since: number): Held[] {
+  const isChanged = (path: RawPath) => (lstatOf(onDisk(worktree.repo, path))?.ctimeMs ?? 0) >= since;
+  return (recordOfIgnored(worktree).read()?.hidden ?? []).filter(isChanged).map((path) => ({
+    name: readable(path),
+    reason: 'marked skip-worktree or assume-unchanged, so its changes are not saved',
+    remedy: 'run git update-index --no-skip-worktree on it, or --no-assume-unchanged',
+  }));
+}
+
+async function listHidden(worktree: Worktree, index: string): Promise<RawPath[]> {
+  // A sparse checkout marks all that it leaves out, and git unmarks any of those that is on disk.
+  const marks = isFile(join(worktree.repo.gitDir, 'info', 'sparse-checkout'))
+    ? /\0[a-z] ([^\0]+)/g
+    : /\0[a-zS] ([^\0]+)/g;
+  const listing = await worktree.bytes(['ls-files', '-z', '-v', '--sparse'], { index });
+  return [...`\0${listing.toString('latin1')}`.matchAll(marks)].map(([, path = '']) => path);
 }
 
 function recordOfIgnored({ workspace }: Worktree) {

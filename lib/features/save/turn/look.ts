@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { onDisk, readable, type RawPath } from '../../../core/git/raw-path.ts';
 import type { PathStatus } from '../../../core/git/status.ts';
-import { diffTrees, missingObjects } from '../../../core/git/trees.ts';
+import { diffTrees, missingObjects, type TreeChange } from '../../../core/git/trees.ts';
 import type { Call } from '../../../core/ownership/calls.ts';
 import { Claims, FILE_TIME_LAG } from '../../../core/ownership/claims.ts';
 import {
   compact,
-  heldVersion,
+  emptyLedger,
   isHeld,
   lastLook,
   noteLook,
@@ -16,11 +16,11 @@ import {
   type Ledger,
 } from '../../../core/ownership/ledger.ts';
 import { callsInTurn, turnsIn } from '../../../core/ownership/turns.ts';
+import type { Workspace } from '../../../core/project/workspace.ts';
 import { lstatOf, readStored } from '../../../core/system/files.ts';
 import { mapLimited, once } from '../../../core/system/waiting.ts';
 import { withMutex } from '../locks/mutex.ts';
 import { capture, type Capture, type CaptureOptions } from '../worktree/capture.ts';
-import type { HeldPaths } from '../worktree/hold-back.ts';
 import { Worktree } from '../worktree/worktree.ts';
 import { holdForRoom } from './allowance.ts';
 import { headMoves, reflogMark } from './head-moves.ts';
@@ -49,27 +49,10 @@ export async function look(worktree: Worktree, options: LookOptions = {}): Promi
   const { workspace, repo } = worktree;
   const at = workspace.now();
   const known = readLedger(workspace);
-  const since = known ? lastLook(workspace) : 0;
-  const ledger: Ledger = known ?? {
-    base: '',
-    reflog: 0,
-    dirty: new Map(),
-    edits: new Map(),
-    staged: new Map(),
-    commits: [],
-    bytes: 0,
-  };
+  const [ledger, since] = known ? [known, lastLook(workspace)] : [emptyLedger(), 0];
   const turns = () => turnsIn(workspace, repo.root);
-  const claimsSince = (time: number) =>
-    new Claims(repo.root, [...turns().flatMap((turn) => callsInTurn(workspace, turn)), ...(options.calls ?? [])], time);
-
   const reflog = reflogMark(repo);
-  const captured = await capture(worktree, {
-    ...options,
-    holdMore: (paths, base) =>
-      holdMore(worktree, ledger, { paths, base, since, claims: once(() => claimsSince(since)) }, options),
-    isScanned: ({ path, after }) => Boolean(options.inBackground) && ledger.dirty.get(path)?.now === versionIn(after),
-  });
+  const captured = await captureFor(worktree, ledger, since, options);
   await noteIgnored(worktree, captured, Math.max(0, ...turns().map(({ started }) => started)));
 
   const period = { from: since, to: workspace.now() };
@@ -83,7 +66,13 @@ export async function look(worktree: Worktree, options: LookOptions = {}): Promi
   const open = [...ledger.edits].flatMap(([path, edits]) =>
     edits.filter((edit) => edit.open).map((edit) => ({ path, edit })),
   );
-  const claims = once(() => claimsSince(open.reduce((time, { edit }) => Math.min(time, edit.moment.from), since)));
+  const claims = once(() =>
+    claimsSince(
+      workspace,
+      open.reduce((time, { edit }) => Math.min(time, edit.moment.from), since),
+      options.calls,
+    ),
+  );
   for (const { path, edit } of open) {
     const { owner, inferred, open, carried } = claims().on(readable(path), edit.moment, edit.inCommit);
     Object.assign(edit, { owner, inferred, open, carried });
@@ -108,31 +97,35 @@ export function lookNow(worktree: Worktree, options?: LookOptions): Promise<Look
   return withMutex(worktree, () => look(worktree, options));
 }
 
-interface Candidates {
-  paths: PathStatus[];
-  base: string;
-  since: number;
-  claims: () => Claims;
+/** What a look would capture. It needs no mutex, and writes none of belay's records. */
+export function peek(worktree: Worktree): Promise<Capture> {
+  return captureFor(worktree, readLedger(worktree.workspace) ?? emptyLedger(), lastLook(worktree.workspace), {});
 }
 
-async function holdMore(
-  worktree: Worktree,
-  ledger: Ledger,
-  { paths, base, since, claims }: Candidates,
-  { needed, inBackground = false }: LookOptions,
-): Promise<HeldPaths> {
+function claimsSince(workspace: Workspace, time: number, more: Call[] = []): Claims {
+  const { dir } = workspace.project;
+  return new Claims(dir, [...turnsIn(workspace, dir).flatMap((turn) => callsInTurn(workspace, turn)), ...more], time);
+}
+
+function captureFor(worktree: Worktree, ledger: Ledger, since: number, options: LookOptions): Promise<Capture> {
+  const { needed, inBackground = false } = options;
+  const claims = once(() => claimsSince(worktree.workspace, since));
   const statsOf = (path: RawPath) => lstatOf(onDisk(worktree.repo, path));
-  const isRecorded = (path: RawPath) => !isHeld(ledger.dirty.get(path)?.now ?? heldVersion(''));
+  const isRecorded = (path: RawPath) => ledger.dirty.has(path) && !isHeld(ledger.dirty.get(path)?.now ?? '');
   const isAuthored = (path: RawPath) => {
     const time = statsOf(path)?.ctimeMs ?? 0;
     return ledger.dirty.has(path) || claims().wrote(readable(path), { from: time, to: time });
   };
-  const unwanted = await holdNewFiles(worktree, base, paths, isAuthored);
-  const fresh = paths.flatMap(({ path, unstaged }) => {
-    const stats = unstaged === 'changed' && !unwanted.has(path) && !needed?.(path) && statsOf(path);
-    return stats && (stats.ctimeMs >= since - FILE_TIME_LAG || !isRecorded(path)) ? { path, size: stats.size } : [];
-  });
-  return new Map([...unwanted, ...(await holdForRoom(worktree, ledger, fresh, inBackground))]);
+  const holdMore = async (paths: PathStatus[], base: string) => {
+    const unwanted = await holdNewFiles(worktree, base, paths, isAuthored);
+    const fresh = paths.flatMap(({ path, unstaged }) => {
+      const stats = unstaged === 'changed' && !unwanted.has(path) && !needed?.(path) && statsOf(path);
+      return stats && (stats.ctimeMs >= since - FILE_TIME_LAG || !isRecorded(path)) ? { path, size: stats.size } : [];
+    });
+    return new Map([...unwanted, ...(await holdForRoom(worktree, ledger, fresh, inBackground))]);
+  };
+  const isScanned = ({ path, after }: TreeChange) => inBackground && ledger.dirty.get(path)?.now === versionIn(after);
+  return capture(worktree, { ...options, holdMore, isScanned });
 }
 
 async function movesSince(worktree: Worktree, { base, reflog }: Ledger, end: string): Promise<Move[]> {

@@ -1,11 +1,16 @@
+import { gitFailure } from '../../../core/git/git.ts';
 import { joinRecords, readable, type RawPath } from '../../../core/git/raw-path.ts';
 import type { PathStatus } from '../../../core/git/status.ts';
 import { ABSENT, diffIndex, diffTrees, emptyTree, setEntries, type TreeChange } from '../../../core/git/trees.ts';
 import { globMatcher } from '../../../core/system/globs.ts';
+import { oneLine } from '../../../core/text/shape.ts';
 import { holdByPath, holdBySize, type Held, type HeldPaths } from './hold-back.ts';
 import { inspectContent } from './inspect-content.ts';
 import { scan, type Scan, type ScanOptions } from './scan.ts';
 import type { Worktree } from './worktree.ts';
+
+/** Such a failure is no one file's. */
+const FAULT_OF_DISK = /No space|quota|too large|Read-only|insufficient permission|nable to (write|create)/;
 
 /** The working tree as `git add -A` would record it, less what is held back. `index` holds just that. */
 export interface Capture extends Scan {
@@ -76,12 +81,14 @@ async function record(worktree: Worktree, scanned: Scan, { holdMore, isScanned }
       .flatMap(({ committed }) => committed ?? []),
   ]);
   const present = added.filter(({ unstaged }) => unstaged === 'changed').map(({ path }) => path);
-  if (present.length > 0) {
-    await worktree.bytes(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
-      index,
-      input: joinRecords(present),
-    });
-  }
+  const refused = await addFiles(worktree, index, present);
+  for (const [path, hold] of refused) held.set(path, hold);
+  await setEntries(
+    worktree,
+    index,
+    paths.flatMap(({ path, committed }) => (refused.has(path) && committed) || []),
+  );
+
   const writeTree = () => worktree.text(['write-tree'], { index });
   // In a large repository the tree takes as long to write as the changes to inspect.
   const [written, { changes, late, conflicted }] = await Promise.all([
@@ -99,6 +106,32 @@ async function record(worktree: Worktree, scanned: Scan, { holdMore, isScanned }
     conflicted,
     held: new Map([...held, ...late]),
   };
+}
+
+/** Adds what git will take, and returns the rest. One file fails a whole run, so a run that fails is halved. */
+async function addFiles(worktree: Worktree, index: string, paths: RawPath[]): Promise<HeldPaths> {
+  const [first] = paths;
+  if (first === undefined) return new Map();
+  const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
+  const result = await worktree.attempt(args, { index, input: joinRecords(paths), env: { LC_ALL: 'C' } });
+  if (result.exitCode === 0) return new Map();
+  if (result.timedOut || FAULT_OF_DISK.test(result.stderr)) throw gitFailure(args, result);
+  if (paths.length > 1) {
+    const half = paths.length >> 1;
+    return new Map([
+      ...(await addFiles(worktree, index, paths.slice(0, half))),
+      ...(await addFiles(worktree, index, paths.slice(half))),
+    ]);
+  }
+  const words = oneLine(
+    result.stderr
+      .trim()
+      .split('\n')
+      .at(-1)
+      ?.replace(/^\w+: /, '') ?? '',
+    120,
+  );
+  return new Map([[first, { name: readable(first), reason: `git refuses it (${words})`, remedy: 'put that right' }]]);
 }
 
 /** The changes in the index, and those of them that turn out to need holding back. */
