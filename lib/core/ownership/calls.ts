@@ -9,8 +9,8 @@ export type CallEvent =
   | CallEnd
   /** A Stop or an Esc. A call that has not ended by then was refused. */
   | { kind: 'rest'; at: number; subagentsWorking?: boolean; runningTasks?: string[] }
-  /** The client reports that a background task has ended. */
-  | { kind: 'notice'; at: number }
+  /** The client reports that background tasks have ended. `completed` are those that ran to their end. */
+  | { kind: 'notice'; at: number; completed?: string[] }
   /** The session ended in the middle of a turn. */
   | { kind: 'cut'; at: number };
 
@@ -45,9 +45,11 @@ interface Tracked extends Call {
   task?: string;
   /** When the turn that started a background task ended. */
   outlived?: number;
+  /** A background task that was neither stopped nor failed. */
+  completed?: boolean;
 }
 
-/** Beside a person, a background task that runs for longer is taken for a server. */
+/** Beside a person, a background task that runs for longer, or that has to be stopped, is taken for a server. */
 const LONGEST_JOB = 30 * MINUTE;
 
 export function noteCall(session: Session, event: CallEvent): void {
@@ -64,9 +66,10 @@ export function callsOf(
   for (const event of logOf(session).readLines()) timeline.add(event);
   if (until !== undefined) timeline.add({ kind: 'cut', at: until });
   return timeline.calls().map((call) => {
-    const { from, to, outlived } = call;
+    const { from, to, outlived, completed } = call;
     if (outlived === undefined || !attended) return call;
-    if (Math.min(to, now) - from > LONGEST_JOB) return { ...call, to: outlived, open: false };
+    const isServer = Math.min(to, now) - from > LONGEST_JOB || (to < Infinity && !completed);
+    if (isServer) return { ...call, to: outlived, open: false };
     return to === Infinity ? { ...call, doubtfulFrom: outlived } : call;
   });
 }
@@ -105,7 +108,7 @@ class Timeline {
     } else if (event.kind === 'end') this.#end(event);
     else if (event.kind === 'rest') this.#rest(event);
     else if (event.kind === 'cut') this.#cut(event.at);
-    else this.#last.notice = event.at;
+    else this.#notice(event);
     this.#last.at = event.at;
   }
 
@@ -121,6 +124,11 @@ class Timeline {
     if (call.task !== undefined || call.detaches) this.#tasks.push(call);
     else call.to = at;
     this.#ran.push(call);
+  }
+
+  #notice({ at, completed = [] }: Extract<CallEvent, { kind: 'notice' }>): void {
+    this.#last.notice = at;
+    for (const call of this.#tasks) call.completed ||= call.task ? completed.includes(call.task) : completed.length > 0;
   }
 
   #rest({ at, subagentsWorking, runningTasks = [] }: Extract<CallEvent, { kind: 'rest' }>): void {

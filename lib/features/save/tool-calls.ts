@@ -34,7 +34,7 @@ const MOST_FOLDERS = 20;
 /** The prompt does not wait for git. The turn's first call that may write does. */
 export function beginTurn({ prompt, byMachine }: Events['UserPromptSubmit'], hook: HookContext): void {
   const { session, now } = hook;
-  if (byMachine) noteCall(session, { kind: 'notice', at: now() });
+  if (byMachine) noteCall(session, { kind: 'notice', at: now(), completed: completedIn(prompt) });
   else noteOrder(session, prompt);
   const isFresh =
     worktreesEntered(session).every((dir) => dir === hook.project.dir) && readTurn(hook, session.id)?.open === false;
@@ -99,6 +99,13 @@ export async function reworking<T>(
   } finally {
     noteCall(session, { kind: 'end', at: now(), id, reach: NOWHERE });
   }
+}
+
+function completedIn(notices: string): string[] {
+  return notices
+    .split('<task-notification>')
+    .filter((notice) => /<status>(\w+)</.exec(notice)?.[1] === 'completed')
+    .flatMap((notice) => /<task-id>([\w-]+)</.exec(notice)?.[1] ?? []);
 }
 
 async function lookAt(workspace: Workspace, asOf: number, inBackground = false): Promise<void> {

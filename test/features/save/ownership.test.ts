@@ -11,6 +11,7 @@ const DRAFT = 'import json\n\n\ndef draft(x):\n    return compute(x)\n';
 const statusOf = (project) => project.git('status', '--porcelain');
 /** Longer than belay allows for a hook to start. */
 const aWhile = () => sleep(400);
+const notice = (id, status) => `<task-notification>\n<task-id>${id}</task-id>\n<status>${status}</status>`;
 
 describe.each(BOTH_WAYS)('$way', ({ warm }) => {
   test('a turn that only reads leaves alone what the person types, and sends nobody to fix it', async () => {
@@ -105,10 +106,26 @@ test('beside a person, what changes while a background task outlives its turn co
   await session.prompt('A question');
   await session.stop(running);
   expect(statusOf(project)).toBe('?? late.txt');
-  await session.prompt('<task-notification>');
+  await session.prompt(notice('b1', 'completed'));
   await session.stop();
   expect(changedIn(project)).toEqual(['late.txt']);
 });
+
+test.each(['Stop the server', notice('b1', 'failed'), notice('other', 'completed')])(
+  'what the person edits beside a server stays theirs when that ends: %j',
+  async (prompt) => {
+    const { project, session } = setUp();
+    await session.prompt();
+    const finish = await session.begin('Bash', { command: 'npm run dev', run_in_background: true });
+    await finish({ tool_response: { backgroundTaskId: 'b1' } });
+    await session.stop({ background_tasks: [{ id: 'b1', type: 'shell', status: 'running' }] });
+    await aWhile();
+    project.write({ 'mine.css': 'mine' });
+    await session.prompt(prompt);
+    await session.stop();
+    expect(statusOf(project)).toBe('?? mine.css');
+  },
+);
 
 test("a stash and its pop leave the person's changes theirs, and the agent's its own", async () => {
   const { project, session } = setUp({ files: { 'mine.txt': 'old', 'own.txt': 'old' } });
