@@ -89,13 +89,12 @@ async function tryToSave(
   const turn = readTurn(workspace, session);
   const isNew = whole || hasUnspannedWork(first.ledger, session);
   const own = ownFiles(first.ledger, session);
-  if (own.length > 0)
-    stepBack(
-      worktree,
-      first,
-      own,
-      isNew ? takeOrder(new Session(workspace.places, session), occasion.closing) : undefined,
-    );
+  // The prompt also speaks for work that was waiting. "Commit: none" after a turn without work says only that.
+  const hasWorked = isNew || own.some(({ changedAt }) => changedAt >= (turn?.started ?? Infinity));
+  if (hasWorked || own.length > 0) {
+    const order = takeOrder(new Session(workspace.places, session), hasWorked ? occasion.closing : undefined);
+    if (own.length > 0) stepBack(worktree, first, own, order);
+  }
   const isOn = workspace.config.commit.mode !== 'off' && (whole || own.length > 0);
   const obstacle = isOn ? findObstacle(worktree, occasion, first.captured) : undefined;
 

@@ -152,3 +152,36 @@ test.each([
     `${subject}\n\nBelay-Session: ${session.id}\nBelay-Verified: not run`,
   );
 });
+
+test('the prompt forbids it for work that an Esc left waiting', async () => {
+  const { project, session } = setUp();
+  await session.prompt();
+  await session.write('a.txt', 'a');
+  await session.send('Interrupt');
+  await session.prompt("Wait, don't commit anything. What did you do?");
+  await session.stop();
+  expect(subjects(project)).toEqual(['First commit']);
+});
+
+test.each([
+  ["Add it. Don't commit.", 'Done.'],
+  ['Add it.', 'Commit: none'],
+])('a look at the diff in mid-turn does not cancel the order: %s %s', async (prompt, closing) => {
+  const { project, session } = setUp();
+  await session.prompt(prompt);
+  await session.write('a.txt', 'a');
+  project.belay('diff');
+  await session.stop({ last_assistant_message: closing });
+  expect(subjects(project)).toEqual(['First commit']);
+});
+
+test('an order is spent once the agent has committed the work itself', async () => {
+  const { project, session } = setUp();
+  await session.prompt("Look into it, but don't commit yet.");
+  await session.stop();
+  await session.prompt('Fix it and commit.');
+  await session.shell('echo fixed >README.md && git commit -qam Fix');
+  await session.stop();
+  await session.turn({ 'next.txt': 'next' });
+  expect(changedIn(project)).toEqual(['next.txt']);
+});
