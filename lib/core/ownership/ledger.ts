@@ -26,6 +26,8 @@ export interface Edit extends Claim {
   committed?: boolean;
   /** Its owner, working unattended, made a commit without it. */
   leftOut?: boolean;
+  /** It took changes out of the file while commits were paused for them, for this cause. They may be in a stash. */
+  endedPause?: string;
   /** It is in a checkpoint. */
   kept?: boolean;
   /** It is among a session's work spans, or belongs in none. */

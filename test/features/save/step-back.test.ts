@@ -185,3 +185,18 @@ test('an order is spent once the agent has committed the work itself', async () 
   await session.turn({ 'next.txt': 'next' });
   expect(changedIn(project)).toEqual(['next.txt']);
 });
+
+test.each(['agent', 'person'])('a pause comes back with work that the %s stashed', async (who) => {
+  const { project, session } = setUp();
+  const git = (...args) => (who === 'agent' ? session.shell(`git ${args.join(' ')}`) : project.git(...args));
+  await session.turn({ 'README.md': 'draft' }, { last_assistant_message: 'Commit: none' });
+  await session.prompt('Did it fail before?');
+  await git('stash');
+  await session.shell('node -v');
+  await git('stash', 'pop');
+  await session.stop();
+  expect(subjects(project)).toEqual(['First commit']);
+  project.git('checkout', 'README.md');
+  await session.turn({ 'README.md': 'another try' });
+  expect(subjects(project)).toHaveLength(2);
+});

@@ -3,7 +3,7 @@ import { Claims } from '../../../core/ownership/claims.ts';
 import { isHeld, type Ledger } from '../../../core/ownership/ledger.ts';
 import type { Turn } from '../../../core/ownership/turns.ts';
 import { ownFiles } from '../../../core/ownership/uncommitted.ts';
-import { pauseCommits, settlePause } from '../../../core/saving/pause.ts';
+import { pauseCommits, readPause, settlePause } from '../../../core/saving/pause.ts';
 import { statOf } from '../../../core/system/files.ts';
 import { once } from '../../../core/system/waiting.ts';
 import type { Capture } from '../worktree/capture.ts';
@@ -25,6 +25,7 @@ interface Signs {
 export function noteShaping(worktree: Worktree, ledger: Ledger, signs: Signs): void {
   const { workspace, repo } = worktree;
   const { moves, claims, since, turns, atRest } = signs;
+  followShelvedWork(worktree, ledger);
   if (atRest || moves.length > 0) settlePause(workspace, (path) => ledger.dirty.has(path));
   noteStaged(worktree, ledger, signs);
 
@@ -55,6 +56,22 @@ export function noteShaping(worktree: Worktree, ledger: Ledger, signs: Signs): v
         leftOut.map(({ path }) => path),
       );
     else for (const { path } of leftOut) for (const edit of ledger.edits.get(path) ?? []) edit.leftOut = true;
+  }
+}
+
+/** A stash looks like a discard, and ends a pause. So the pause comes back with the work. */
+function followShelvedWork({ workspace }: Worktree, { dirty, edits }: Ledger): void {
+  const pause = readPause(workspace);
+  for (const path of pause?.paths ?? []) {
+    const last = edits.get(path)?.at(-1);
+    if (last && !dirty.has(path) && !last.committed && !last.incoming) last.endedPause = pause?.cause;
+  }
+  for (const path of dirty.keys()) {
+    const all = edits.get(path) ?? [];
+    const [shelving, last] = [all.findLast(({ endedPause }) => endedPause), all.at(-1)];
+    if (!shelving?.endedPause || !(last?.carried || last?.after === shelving.before)) continue;
+    pauseCommits(workspace, shelving.endedPause, [path]);
+    shelving.endedPause = undefined;
   }
 }
 
