@@ -46,8 +46,8 @@ export interface Ledger {
   dirty: Map<RawPath, { head: Version; now: Version }>;
   /** Oldest first. */
   edits: Map<RawPath, Edit[]>;
-  /** For each staged path, whether belay may commit beside it: a session staged it, or the person has resumed since. */
-  staged: Map<RawPath, boolean>;
+  /** What each staged path holds, and whether belay may commit beside it: a session staged it, or the person has resumed since. */
+  staged: Map<RawPath, { version: Version; accepted: boolean }>;
   /** Sessions' own commits that have yet to be scanned for secrets. */
   commits: { session: string; from: string; to: string }[];
   /** The series of checkpoints that the next one joins. */

@@ -200,3 +200,14 @@ test.each(['agent', 'person'])('a pause comes back with work that the %s stashed
   await session.turn({ 'README.md': 'another try' });
   expect(subjects(project)).toHaveLength(2);
 });
+
+test('the person stages half of a file that the agent had staged', async () => {
+  const { project, session } = setUp();
+  await session.prompt();
+  await session.shell('echo agent >README.md && git add README.md');
+  await session.write('a.txt', 'a');
+  project.write({ 'README.md': 'wanted' }).git('add', 'README.md');
+  project.write({ 'README.md': 'wanted, unwanted' });
+  expect((await session.stop()).person).toContain('staged by hand');
+  expect(project.git('show', ':README.md')).toBe('wanted');
+});

@@ -14,7 +14,7 @@ export function stepBack(
   order?: string,
 ): void {
   // What a merge stages is nobody's wish.
-  const staged = stateObstacle(repo, captured) ? [] : [...ledger.staged].filter(([, isAccepted]) => !isAccepted);
+  const staged = stateObstacle(repo, captured) ? [] : [...ledger.staged].filter(([, { accepted }]) => !accepted);
   pauseCommits(
     workspace,
     'changes were staged by hand',
@@ -33,8 +33,9 @@ export async function resumeCommits(worktree: Worktree): Promise<boolean> {
   const { workspace } = worktree;
   return withMutex(worktree, async () => {
     const { ledger } = await look(worktree);
-    const wasPaused = readPause(workspace) !== undefined || [...ledger.staged.values()].includes(false);
-    for (const path of ledger.staged.keys()) ledger.staged.set(path, true);
+    const wasPaused =
+      readPause(workspace) !== undefined || [...ledger.staged.values()].some(({ accepted }) => !accepted);
+    for (const staged of ledger.staged.values()) staged.accepted = true;
     writeLedger(workspace, ledger);
     endPause(workspace);
     return wasPaused;

@@ -1,6 +1,6 @@
 // Notices when someone shapes history by hand, so that belay steps back.
 import { Claims } from '../../../core/ownership/claims.ts';
-import { isHeld, type Ledger } from '../../../core/ownership/ledger.ts';
+import { isHeld, versionIn, type Ledger } from '../../../core/ownership/ledger.ts';
 import type { Turn } from '../../../core/ownership/turns.ts';
 import { ownFiles } from '../../../core/ownership/uncommitted.ts';
 import { pauseCommits, readPause, settlePause } from '../../../core/saving/pause.ts';
@@ -80,6 +80,11 @@ function noteStaged({ index }: Worktree, ledger: Ledger, { captured, claims, sin
     const at = statOf(index)?.mtimeMs ?? 0;
     return Boolean(claims().gitUser({ from: since, to: at }) ?? claims().scriptUser({ from: at, to: at }));
   });
-  const staged = captured.paths.filter((status) => status.staged).map(({ path }) => path);
-  ledger.staged = new Map(staged.map((path) => [path, ledger.staged.get(path) ?? isBySession()]));
+  ledger.staged = new Map(
+    captured.paths.flatMap(({ path, staged }) => {
+      if (!staged) return [];
+      const [known, version] = [ledger.staged.get(path), versionIn(staged)];
+      return [[path, known?.version === version ? known : { version, accepted: isBySession() }]];
+    }),
+  );
 }
