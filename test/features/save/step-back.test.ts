@@ -211,3 +211,15 @@ test('the person stages half of a file that the agent had staged', async () => {
   expect((await session.stop()).person).toContain('staged by hand');
   expect(project.git('show', ':README.md')).toBe('wanted');
 });
+
+test("an amendment takes a file out of belay's commit", async () => {
+  const context = setUp();
+  const { project, session } = context;
+  await session.turn({ 'a.txt': 'a', 'debug.txt': 'debug' });
+  await session.prompt('Take debug.txt out of that commit');
+  await session.shell('git rm -q --cached debug.txt && git commit -q --amend -m Amended');
+  await session.stop();
+  await expectPause(context, await session.turn({ 'debug.txt': 'more' }), 'a commit left some', () =>
+    project.belay('resume'),
+  );
+});

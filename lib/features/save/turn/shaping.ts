@@ -11,6 +11,8 @@ import { Worktree } from '../worktree/worktree.ts';
 import { reflogOf } from './head-moves.ts';
 import type { Move } from './note-edits.ts';
 
+const LEFT_OUT = "a commit left some of the session's work out";
+
 interface Signs {
   captured: Capture;
   moves: Move[];
@@ -41,6 +43,19 @@ export function noteShaping(worktree: Worktree, ledger: Ledger, signs: Signs): v
 
   const commits = moves.filter(({ kind }) => kind === 'commit');
   if (commits.length === 0) return;
+  // An amendment can take a session's work out of HEAD and leave it in the file.
+  const takenOut = commits
+    .flatMap(({ changes }) => changes)
+    .filter(({ path, before }) => {
+      const last = ledger.edits.get(path)?.at(-1);
+      return last?.owner && last.after === versionIn(before) && last.after === ledger.dirty.get(path)?.now;
+    });
+  if (turns.some(({ attended }) => attended))
+    pauseCommits(
+      workspace,
+      LEFT_OUT,
+      takenOut.map(({ path }) => path),
+    );
   const author = claims().gitUser({ from: since, to: movedAt });
   const toTell = author ?? claims().scriptUser({ from: movedAt, to: movedAt });
   if (toTell) ledger.commits.push(...commits.map(({ from, to }) => ({ session: toTell, from, to })));
@@ -52,7 +67,7 @@ export function noteShaping(worktree: Worktree, ledger: Ledger, signs: Signs): v
     if (attended)
       pauseCommits(
         workspace,
-        "a commit left some of the session's work out",
+        LEFT_OUT,
         leftOut.map(({ path }) => path),
       );
     else for (const { path } of leftOut) for (const edit of ledger.edits.get(path) ?? []) edit.leftOut = true;
