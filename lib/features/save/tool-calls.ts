@@ -135,8 +135,8 @@ function mayChangeUnseen(
     if (!stats || stats.isDirectory()) return false;
     return stats.ctimeMs + FILE_TIME_LAG >= (stats.size > LARGE_FILE ? started : seen);
   };
-  const isMany = ({ kind, path }: FileEffect) =>
-    kind !== 'touch' &&
+  const isMany = ({ kind, path, recursive }: FileEffect) =>
+    (kind !== 'touch' || recursive || isPattern(path)) &&
     (isInside(path, dir) || !path.startsWith('/')) &&
     (isPattern(path) || lstatOf(path)?.isDirectory());
   const named = [...reach.files, ...reach.paths, ...(reach.mentions ?? [])].filter((path) => isInside(path, dir));

@@ -249,3 +249,18 @@ test('snapshots stop growing at their limit and say so, while a commit is not li
   await session.turn({});
   expect(changedIn(project)).toEqual(['model.bin', 'n.txt']);
 });
+
+test.each(['chmod -R u+w src', 'touch src/*.txt'])(
+  "%s does not make the person's last save the session's",
+  async (command) => {
+    const { project, session } = setUp({ files: { 'src/mine.txt': 'old' } });
+    await session.prompt();
+    await session.write('own.txt', 'own');
+    await aWhile();
+    project.write({ 'src/mine.txt': 'mine' });
+    await aWhile();
+    await session.shell(command);
+    await session.stop();
+    expect(statusOf(project)).toBe(' M src/mine.txt');
+  },
+);
