@@ -44,8 +44,11 @@ export class Claims {
       );
   }
 
-  /** `committed` is for a change that was first seen inside a commit, which someone else may have made. */
-  on(name: string, moment: Moment, committed = false): Claim {
+  /**
+   * `committed` is for a change that was first seen inside a commit, which someone else may have made. `lastOwner` made
+   * the change before it.
+   */
+  on(name: string, moment: Moment, committed = false, lastOwner?: string): Claim {
     const path = `${this.#dir}/${name}`;
     const during = this.#calls.filter((call) => overlaps(call, moment) || call.stamp === (moment.stamp ?? moment.to));
     const naming = during.find(({ fileSet, paths }) => fileSet.has(path) || paths.some((each) => covers(each, path)));
@@ -56,7 +59,8 @@ export class Claims {
     );
     const unstashing = during.find(({ unstashes, gitIn }) => unstashes && gitIn.includes(this.#dir));
     if (unstashing && !committed) return { carried: true };
-    const likeliest = possible.find(({ mentions }) => mentions?.includes(path)) ?? possible[0];
+    const mending = during.find(({ commits, session }) => commits && session === lastOwner);
+    const likeliest = possible.find(({ mentions }) => mentions?.includes(path)) ?? possible[0] ?? mending;
     return likeliest ? claimBy(likeliest, moment, true) : {};
   }
 

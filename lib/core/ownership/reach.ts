@@ -21,6 +21,8 @@ export interface Reach {
   mentions?: string[];
   /** It brings back stashed changes, which are not of its making. */
   unstashes?: boolean;
+  /** It runs the repository's commit hooks, which may mend what the session wrote. */
+  commits?: boolean;
   /** It leaves something running. */
   detaches?: boolean;
   /** It is one of belay's own steps, which only rework what a session wrote. */
@@ -58,6 +60,7 @@ export function reachOf(call: ToolCall, here: string, worktreeOf: WorktreeOf, mo
     gitIn: worktrees(gits.filter((git) => gitRoleOf(git) !== 'reads').map(({ cwd }) => cwd)),
     mentions: unknown.flatMap(({ args, cwd }) => pathsAmong(args, cwd)).slice(0, MOST_MENTIONS),
     unstashes: gits.some(({ subcommand, args }) => subcommand === 'stash' && isAmong(args[0] ?? '', 'pop apply')),
+    commits: gits.some(({ subcommand }) => subcommand === 'commit'),
     detaches: model.detaches || commands.some(({ wrappers }) => wrappers.includes('setsid')),
   };
 }

@@ -223,3 +223,13 @@ test("an amendment takes a file out of belay's commit", async () => {
     project.belay('resume'),
   );
 });
+
+test("what a hook mends while it refuses the agent's commit is the session's", async () => {
+  const { project, session } = setUp();
+  hook(project, 'pre-commit', 'if grep -q ugly README.md; then echo nice >README.md; exit 1; fi');
+  await session.prompt();
+  await session.write('README.md', 'ugly');
+  await session.shell('git commit -qam Mine || true');
+  await session.stop();
+  expect([project.git('show', 'HEAD:README.md'), project.git('status', '--porcelain')]).toEqual(['nice', '']);
+});

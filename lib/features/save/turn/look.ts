@@ -64,7 +64,7 @@ export async function look(worktree: Worktree, options: LookOptions = {}): Promi
 
   // Read after the capture, so that every call that can have caused a change is on record.
   const open = [...ledger.edits].flatMap(([path, edits]) =>
-    edits.filter((edit) => edit.open).map((edit) => ({ path, edit })),
+    edits.flatMap((edit, index) => (edit.open ? { path, edit, last: edits[index - 1] } : [])),
   );
   const claims = once(() =>
     claimsSince(
@@ -73,8 +73,9 @@ export async function look(worktree: Worktree, options: LookOptions = {}): Promi
       options.calls,
     ),
   );
-  for (const { path, edit } of open) {
-    const { owner, inferred, open, carried } = claims().on(readable(path), edit.moment, edit.inCommit);
+  for (const { path, edit, last } of open) {
+    const lastOwner = last?.committed ? undefined : last?.owner;
+    const { owner, inferred, open, carried } = claims().on(readable(path), edit.moment, edit.inCommit, lastOwner);
     Object.assign(edit, { owner, inferred, open, carried });
   }
   noteShaping(worktree, ledger, { captured, moves, claims, since, turns: turns(), atRest: !options.inBackground });
