@@ -264,3 +264,14 @@ test.each(['chmod -R u+w src', 'touch src/*.txt'])(
     expect(statusOf(project)).toBe(' M src/mine.txt');
   },
 );
+
+test.each(['git config -f my.ini a.b c', 'git diff --output=my.patch', 'find . -fprint list.txt'])(
+  "what %s writes is the session's",
+  async (command) => {
+    const { project, session } = setUp();
+    await session.prompt();
+    await session.shell(command);
+    await session.stop();
+    expect([statusOf(project), subjects(project).length]).toEqual(['', 2]);
+  },
+);

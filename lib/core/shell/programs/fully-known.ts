@@ -10,6 +10,15 @@ const ONLY_AS_NAMED =
   'sha256sum shasum sleep sort sponge stat strings tac tail tee test touch tr tree true truncate type uname uniq ' +
   'unlink uptime uuidgen wait wc which whoami xargs xxd yq';
 
+/** With these options, a program writes files that the model does not list. */
+const WRITES_MORE = new Map([
+  ['cp', /^(-b|--backup|--parents)/],
+  ['mv', /^(-b|--backup)/],
+  ['find', /^-f(print|ls)/],
+  ['git config', /^(-f|--file)/],
+  ['git diff', /^--output(=|$)/],
+]);
+
 const GIT_ROLES = {
   reads:
     'blame branch cat-file check-attr check-ignore cherry config count-objects describe diff diff-files diff-index ' +
@@ -36,6 +45,8 @@ export function isFullyKnown(command: Command): boolean {
   // A project's own script may have any name.
   if (elsewhere || (called.includes('/') && !/^(\/usr)?\/bin\//.test(called))) return false;
   const git = gitCallOf(command);
+  const writesMore = WRITES_MORE.get(git ? `git ${git.subcommand}` : program);
+  if (writesMore && args.some((arg) => writesMore.test(arg))) return false;
   if (git) return gitRoleOf(git) !== 'writes';
   // The commands in a shell's code are judged one by one.
   if (code) return code.language === 'shell' && isKnown(code.text);
