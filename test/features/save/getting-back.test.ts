@@ -293,3 +293,17 @@ test("squash folds auto-commits that lie between the agent's own into those", as
     'own-a',
   ]);
 });
+
+test("undo leaves the person's uncommitted changes uncommitted", async () => {
+  const { project, session } = setUp({ files: { 'f.txt': lines() } });
+  project.write({ 'notes.txt': 'private' });
+  await session.prompt();
+  await session.write('f.txt', lines({ 0: 'agent' }));
+  await session.shell('rm notes.txt');
+  await session.stop();
+  project.write({ 'f.txt': lines({ 0: 'agent', 10: 'person' }) });
+  project.check(project.belay('undo'));
+  expect([project.read('f.txt'), project.read('notes.txt')]).toEqual([lines({ 10: 'person' }), 'private']);
+  expect(project.git('status', '--porcelain')).toBe(' M f.txt\n?? notes.txt');
+  expect(project.git('diff', 'HEAD~2', 'HEAD')).toBe('');
+});

@@ -1,6 +1,6 @@
 import type { Obstacle } from '../../../core/git/obstacle.ts';
 import { readable } from '../../../core/git/raw-path.ts';
-import { isHeld } from '../../../core/ownership/ledger.ts';
+import { isHeld, versionIn } from '../../../core/ownership/ledger.ts';
 import { ownFiles } from '../../../core/ownership/uncommitted.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import type { Look } from '../turn/look.ts';
@@ -13,7 +13,7 @@ import type { Versions } from './plan.ts';
 export function chooseFiles(
   { config }: Workspace,
   { captured, ledger }: Look,
-  { session, whole }: Occasion,
+  { session, whole, only }: Occasion,
   obstacle?: Obstacle,
 ): { files: Versions[]; held: Held[] } {
   const own = new Map(ownFiles(ledger, session).map((file) => [file.path, file]));
@@ -26,7 +26,13 @@ export function chooseFiles(
       after: now,
       before: whole ? head : (own.get(path)?.before ?? now),
     }));
-  const wanted: Versions[] = (takesAll ? everything() : [...own.values()]).filter(({ after }) => !isHeld(after));
+  const given = only?.map(({ path, before, after }) => {
+    const head = versionIn(before);
+    return { path, head, before: head, after: versionIn(after), now: ledger.dirty.get(path)?.now ?? head };
+  });
+  // A snapshot is of the working tree, whatever the branch would have got.
+  const chosen = (!obstacle && given) || (takesAll ? everything() : [...own.values()]);
+  const wanted: Versions[] = chosen.filter(({ after }) => !isHeld(after));
 
   const holdOf = ({ path, after, now }: Versions): Held | undefined => {
     const name = readable(path);

@@ -36,6 +36,8 @@ export interface Authorship {
   closing?: string;
   /** Goes before the list of files in the subject. */
   label?: string;
+  /** What to commit, where that is not the files as the session left them. */
+  only?: TreeChange[];
 }
 
 /** A file's way from HEAD to the commit. */

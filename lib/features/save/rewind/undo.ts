@@ -61,15 +61,23 @@ export async function undo(
     );
   const changes = await planCheckOut(worktree, captured, tree);
   if (changes.length === 0) return undefined;
-  return dryRun ? { changes } : carryOut(worktree, id, captured, tree, changes);
+  if (dryRun) return { changes };
+  return carryOut(worktree, id, captured, { tree, changes, only: await onBranch(worktree, captured, layers, spans) });
+}
+
+/** The work taken back in HEAD, so that the person's uncommitted changes stay so. Undefined if that conflicts. */
+async function onBranch(worktree: Worktree, { base }: Capture, layers: TreeChange[][], spans: WorkSpan[]) {
+  const offBranch = new Set(spans.flatMap((span) => span.offBranch ?? []));
+  const committed = layers.map((layer) => layer.filter(({ path }) => !offBranch.has(path)));
+  const { tree, conflicts } = await takeBack(worktree, committed, base);
+  return conflicts.length > 0 ? undefined : diffTrees(worktree, base, tree);
 }
 
 async function carryOut(
   worktree: Worktree,
   id: string,
   captured: Capture,
-  tree: string,
-  changes: TreeChange[],
+  { tree, changes, only }: { tree: string; changes: TreeChange[]; only?: TreeChange[] },
 ): Promise<Undone> {
   const { workspace, repo } = worktree;
   const session = new Session(workspace.places, randomUUID());
@@ -80,7 +88,7 @@ async function carryOut(
     const done = await reworking({ ...workspace, session }, files, () =>
       checkOut(worktree, captured, tree, `undoing ${shortId(id)}`),
     );
-    const { stored } = await save(worktree, { session: session.id, label: `undo ${shortId(id)}: ` });
+    const { stored } = await save(worktree, { session: session.id, label: `undo ${shortId(id)}: `, only });
     return { session: session.id, changes, stored, copies: done?.copies };
   } finally {
     forgetTurn(workspace, session.id);

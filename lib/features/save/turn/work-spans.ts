@@ -21,6 +21,8 @@ export interface WorkSpan {
   turn?: number;
   /** It takes work back: by `belay undo`, or by a rewind or an edit between turns. */
   takesBack?: boolean;
+  /** The paths at which it only removed uncommitted changes, so that the branch has nothing to take back. */
+  offBranch?: RawPath[];
 }
 
 /** A commit that was just made, whose trees can serve a span with the same changes. */
@@ -62,9 +64,10 @@ export async function recordWorkSpans(
       const { from, to } = trees;
       if (trees !== committed && config.commit.mode !== 'off') await keepTrees(worktree, [from, to], turn.session);
       const where = { at: now(), project: project.root, dir: project.dir, branch: ledger.branch };
+      const offBranch = layer.map(({ path }) => path).filter((path) => onlyRemoves(ledger, path, turn.session));
       new Session(places, turn.session)
         .record<WorkSpan>('workSpans')
-        .append({ ...where, from, to, turn: turn.started, takesBack: takesBack || turn.undoes });
+        .append({ ...where, from, to, turn: turn.started, takesBack: takesBack || turn.undoes, offBranch });
     }
   }
   for (const { edit } of due) edit.spanned = true;
@@ -104,6 +107,12 @@ function dueAmong(edits: Edit[], session: string): Edit[] {
   });
   // A file that is held back waits until it is let through.
   return isHeld(due.at(-1)?.after ?? '') ? [] : due;
+}
+
+function onlyRemoves({ edits }: Ledger, path: RawPath, session: string): boolean {
+  const due = dueAmong(edits.get(path) ?? [], session);
+  const last = due.at(-1);
+  return last?.after === last?.head && !due.some(({ committed }) => committed);
 }
 
 /** A file is left out if its earlier version cannot be kept, since undo could only delete it. */
