@@ -98,7 +98,8 @@ function claimBy({ session, open, reworks, doubtfulFrom = Infinity }: Call, mome
 }
 
 function overlaps(call: Call, { from, to }: Moment): boolean {
-  return call.from - FILE_TIME_LAG <= to && from <= call.to;
+  // The clock gives whole milliseconds, and a file's time may be finer.
+  return call.from - FILE_TIME_LAG <= to && Math.floor(from) <= call.to;
 }
 
 function covers(named: string, path: string): boolean {

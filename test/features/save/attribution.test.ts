@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { Claims } from '../../../lib/core/ownership/claims.ts';
+import { NOWHERE } from '../../../lib/core/ownership/reach.ts';
 import { sleep } from '../../../lib/core/system/waiting.ts';
 import { reachable, setUp, snapshots, subjects } from '../../support/repo.ts';
 import { BOTH_WAYS } from '../../support/sandbox.ts';
@@ -111,3 +113,8 @@ test.each(['StopFailure', 'Interrupt'])(
     expect(project.git('show', `${snapshots(project)[0]}:mine.txt`)).toBe('mine');
   },
 );
+
+test("a file written in a call's last millisecond is that call's", () => {
+  const claims = new Claims('/p', [{ ...NOWHERE, files: ['/p/a'], session: 's', from: 100, to: 200 }], 0);
+  expect([200.6, 201].map((time) => claims.on('a', { from: time, to: time }).owner)).toEqual(['s', undefined]);
+});
