@@ -118,3 +118,19 @@ test("a file written in a call's last millisecond is that call's", () => {
   const claims = new Claims('/p', [{ ...NOWHERE, files: ['/p/a'], session: 's', from: 100, to: 200 }], 0);
   expect([200.6, 201].map((time) => claims.on('a', { from: time, to: time }).owner)).toEqual(['s', undefined]);
 });
+
+test("a write whose beginning was not seen is the session's, though a checkpoint saw it first", async () => {
+  const { project, session } = setUp();
+  await session.prompt();
+  const finish = await session.begin('Bash', { command: 'echo a >a.txt' });
+  project.write({ 'a.txt': 'a', 'b.txt': 'b' });
+  await finish();
+  await expect.poll(() => project.git('for-each-ref', 'refs/belay/checkpoints'), { timeout: 20_000 }).not.toBe('');
+  await session.send('PostToolUse', {
+    tool_name: 'Write',
+    tool_input: { file_path: `${project.dir}/b.txt`, content: 'b' },
+    tool_use_id: 'late',
+  });
+  await session.stop();
+  expect(project.git('status', '--porcelain')).toBe('');
+});

@@ -76,7 +76,9 @@ export async function look(worktree: Worktree, options: LookOptions = {}): Promi
   for (const { path, edit, last } of open) {
     const lastOwner = last?.committed ? undefined : last?.owner;
     const { owner, inferred, open, carried } = claims().on(readable(path), edit.moment, edit.inCommit, lastOwner);
-    Object.assign(edit, { owner, inferred, open, carried });
+    // A look in the background can come between a write and the event that tells of it.
+    const isEarly = options.inBackground && !owner && !carried;
+    Object.assign(edit, { owner, inferred, open: open || isEarly, carried });
   }
   noteShaping(worktree, ledger, { captured, moves, claims, since, turns: turns(), atRest: !options.inBackground });
 
