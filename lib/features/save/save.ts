@@ -89,13 +89,14 @@ async function tryToSave(
   const turn = readTurn(workspace, session);
   const isNew = whole || hasUnspannedWork(first.ledger, session);
   const own = ownFiles(first.ledger, session);
+  const hasWork = own.length > 0 || Boolean(occasion.only?.length);
   // The prompt also speaks for work that was waiting. "Commit: none" after a turn without work says only that.
-  const hasWorked = isNew || own.some(({ changedAt }) => changedAt >= (turn?.started ?? Infinity));
-  if (hasWorked || own.length > 0) {
-    const order = takeOrder(new Session(workspace.places, session), hasWorked ? occasion.closing : undefined);
-    if (own.length > 0) stepBack(worktree, first, own, order);
+  const workedNow = isNew || own.some(({ changedAt }) => changedAt >= (turn?.started ?? Infinity));
+  if (workedNow || hasWork) {
+    const order = takeOrder(new Session(workspace.places, session), workedNow ? occasion.closing : undefined);
+    if (hasWork) stepBack(worktree, first, own, order);
   }
-  const isOn = workspace.config.commit.mode !== 'off' && (whole || own.length > 0);
+  const isOn = workspace.config.commit.mode !== 'off' && (whole || hasWork);
   const obstacle = isOn ? findObstacle(worktree, occasion, first.captured) : undefined;
 
   const seen = isOn && !obstacle ? await withRoomForCommit(worktree, first, occasion) : first;

@@ -306,4 +306,6 @@ test("undo leaves the person's uncommitted changes uncommitted", async () => {
   expect([project.read('f.txt'), project.read('notes.txt')]).toEqual([lines({ 10: 'person' }), 'private']);
   expect(project.git('status', '--porcelain')).toBe(' M f.txt\n?? notes.txt');
   expect(project.git('diff', 'HEAD~2', 'HEAD')).toBe('');
+  project.check(project.belay('undo'));
+  expect([project.git('diff', 'HEAD~2', 'HEAD'), project.git('status', '--porcelain')]).toEqual(['', ' M f.txt']);
 });
