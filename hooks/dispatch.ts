@@ -11,7 +11,7 @@ import { writeEntry } from '../lib/core/journal/journal.ts';
 import { refreshLauncherTable } from '../lib/core/project/launcher-table.ts';
 import { findProject, looseProject, type Project } from '../lib/core/project/project.ts';
 import { openWorkspace } from '../lib/core/project/workspace.ts';
-import { redact } from '../lib/core/secrets/scan.ts';
+import { redact } from '../lib/core/secrets/redact.ts';
 import { Session } from '../lib/core/session/session.ts';
 import { debugTimer } from '../lib/core/system/debug.ts';
 import { CANNOT_WRITE, messageOf, unless } from '../lib/core/system/errors.ts';
@@ -88,14 +88,18 @@ async function handle<Name extends EventName>(
   const journal = (outcome: Outcome, ms: number) =>
     attempt('journal', () => {
       const { notes = [] } = outcome;
-      writeEntry(system.places, {
-        at: system.now(),
-        event: name,
-        session: event.session,
-        project: project.root,
-        ms,
-        notes,
-      });
+      writeEntry(
+        system.places,
+        {
+          at: system.now(),
+          event: name,
+          session: event.session,
+          project: project.root,
+          ms,
+          notes,
+        },
+        project.dir,
+      );
     });
   const putOff: (() => Promise<unknown>)[] = [];
   const hook: HookContext = {

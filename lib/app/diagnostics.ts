@@ -1,6 +1,8 @@
 import { fault } from '../core/hook/outcome.ts';
+import { startingFolder } from '../core/host/client.ts';
 import { writeEntry } from '../core/journal/journal.ts';
-import { redact } from '../core/secrets/scan.ts';
+import { findProject } from '../core/project/project.ts';
+import { redact, redactorFor } from '../core/secrets/redact.ts';
 import { pathOf } from '../core/state/locate.ts';
 import { startDebugging } from '../core/system/debug.ts';
 import { CANNOT_WRITE, unless } from '../core/system/errors.ts';
@@ -11,8 +13,10 @@ import { oneLine } from '../core/text/shape.ts';
 /** Under BELAY_DEBUG=1, logs each step and child process of this process. */
 export function debugIfAsked({ env, places, now }: System): void {
   if (env.BELAY_DEBUG !== '1') return;
+  const project = findProject(places, startingFolder(env) ?? process.cwd());
   startDebugging((line) => {
-    const text = `${new Date(now()).toISOString()} ${process.pid} ${oneLine(redact(line), 1000)}\n`;
+    const hide = project ? redactorFor(project) : redact;
+    const text = `${new Date(now()).toISOString()} ${process.pid} ${oneLine(hide(line), 1000)}\n`;
     unless(CANNOT_WRITE, () => appendToFile(pathOf(places, 'debugLog'), text));
   });
 }

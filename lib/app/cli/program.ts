@@ -1,5 +1,5 @@
 import { Command as Program, CommanderError } from 'commander';
-import { redact } from '../../core/secrets/scan.ts';
+import { redact } from '../../core/secrets/redact.ts';
 import { hasCode, messageOf, Problem } from '../../core/system/errors.ts';
 import { VERSION } from '../../core/system/program.ts';
 import { stackOf } from '../../core/system/stack.ts';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { redact } from '../secrets/scan.ts';
+import { redact } from '../secrets/redact.ts';
 import { clip, joinLines, listSome, oneLine } from '../text/shape.ts';
 import { count } from '../text/units.ts';
 import { readable } from './raw-path.ts';

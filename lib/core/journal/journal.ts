@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { redact } from '../secrets/scan.ts';
+import { redact, redactorFor, type Redactor } from '../secrets/redact.ts';
 import { folderOf, pathsOf } from '../state/locate.ts';
 import { RECORDS } from '../state/records.ts';
 import { recordOf } from '../state/store.ts';
@@ -18,8 +18,11 @@ const KEEP_BYTES = 200 * MEGABYTE;
  */
 export type Stream = 'events' | 'faults' | 'verdicts';
 
-export function writeEntry(places: Places, fields: Omit<Entry, 'outcome'>): void {
-  const entry: Entry = { ...fields, outcome: outcomeOf(fields.notes), notes: fields.notes.map(withoutSecrets) };
+/** `dir` is the worktree in use, whose own `.env` values are hidden too. */
+export function writeEntry(places: Places, fields: Omit<Entry, 'outcome'>, dir = fields.project): void {
+  const hide = fields.project ? redactorFor({ root: fields.project, dir }) : redact;
+  const notes = fields.notes.map((note) => withoutSecrets(note, hide));
+  const entry: Entry = { ...fields, outcome: outcomeOf(notes), notes };
   appendToJournal(places, 'events', entry);
   if (entry.outcome === 'fault') appendToJournal(places, 'faults', entry);
 }
@@ -52,10 +55,10 @@ export function pruneJournal(places: Places, now: number, keepBytes = KEEP_BYTES
   }
 }
 
-function withoutSecrets(note: Note): Note {
+function withoutSecrets(note: Note, hide: Redactor): Note {
   if (!('detail' in note)) return note;
-  const detail = oneLine(redact(note.detail), 400);
-  return note.kind === 'held' ? { ...note, detail, path: redact(note.path) } : { ...note, detail };
+  const detail = oneLine(hide(note.detail), 400);
+  return note.kind === 'held' ? { ...note, detail, path: hide(note.path) } : { ...note, detail };
 }
 
 function utcDate(time: number): string {

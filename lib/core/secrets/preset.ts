@@ -2,8 +2,8 @@ import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/ty
 
 type Preset = typeof import('@secretlint/secretlint-rule-preset-recommend');
 
-/** A comment could silence the first; the second reads files, and a private key rule covers what it finds. */
-const LEFT_OUT = /filter-comments|gcp/;
+/** A comment could silence the first, and the second reads files. forms.ts covers private keys and addresses. */
+const LEFT_OUT = /filter-comments|gcp|basicauth|database-connection-string/;
 
 /**
  * Runs secretlint's recommended rules. They are called directly: its core is asynchronous, which a pure decision

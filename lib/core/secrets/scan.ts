@@ -1,5 +1,9 @@
 import type { EnvSecret } from './dotenv.ts';
-import { presetFindings } from './preset.ts';
+import { credentialsByForm, IN_ADDRESS, JWT, type Finding } from './forms.ts';
+import { labelledValues, type Labelled } from './labelled.ts';
+import { isGuide, isSample, isSettingsWithLogins, isTest, isThirdParty } from './names.ts';
+import { isOrdinary, looksRandom } from './values.ts';
+import { narrowed } from './wide-text.ts';
 
 export interface Secret {
   /** What it is, such as "github credential". Safe to show. */
@@ -9,47 +13,26 @@ export interface Secret {
   line: number;
 }
 
-export interface Finding {
-  kind: string;
-  start: number;
-  end: number;
-}
-
-/** Credentials that secretlint's preset misses. */
-const MORE_PATTERNS: [kind: string, pattern: RegExp][] = [
-  ['anthropic credential', /\bsk-ant-[a-z]{3,5}\d\d-[\w-]{32,}/g],
-  ['stripe credential', /\b(?:[sr]k_live|whsec)_[A-Za-z0-9]{20,}/g],
-  ['google credential', /\b(?:AIza[\w-]{35}|GOCSPX-[\w-]{28}|ya29\.[\w-]{50,})/g],
-  ['pypi credential', /\bpypi-AgE[\w-]{50,}/g],
-  ['digitalocean credential', /\bdo[opr]_v1_[a-f0-9]{64}/g],
-  ['azure credential', /\b(?:AccountKey|SharedAccessKey)=[A-Za-z0-9+/]{40,}={0,2}/g],
-  [
-    'private key',
-    /-----BEGIN (?:[A-Z0-9]+ )?PRIVATE KEY(?: BLOCK)?-----(?:[\s"'+]|\\[rn]|[\w-]{1,20}: [^\n\\]{1,80}){1,40}[A-Za-z0-9+/]{40}[A-Za-z0-9+/=\s\\]{0,8000}/g,
-  ],
-];
-
-/** Every credential that any rule knows holds one of these. One pass for them spares most texts some fifty. */
-const ANY_SIGN =
-  /A[3KGIRNS][TIPDOV][A-Z0-9]{17}|secret_?access|PRIVATE KEY|:\/\/[^\s/@]{1,512}@|_authToken|xox[bpaor]-|xapp-|hooks\.slack|sk-[a-z0-9]|(?:npm|gsk|hf|lin_api|ntn|shp..|gh[pousr]|github_pat|glc|glsa|ops|vc[piark]|dckr_pat|figd|k_live|whsec|_v1)_|SG\.|glpat-|hv[sbr]\.|dapi[a-f0-9]|AIza|GOCSPX|ya29|pypi-|Key=/i;
-
-const NOT_REAL = [
-  /EXAMPLE|x{8}|X{8}|0{12}|your[_-]|\$\{|\{\{|<[\w -]+>/,
-  // A password for a service on this machine, a compose network or a reserved name opens nothing.
-  /:\/\/[^@]*@(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w-]+|[\w.-]*\bexample\.(?:com|org|net)|[\w.-]+\.(?:test|invalid|example|localhost))(?![\w.-])/,
-];
-
 /**
- * The one scanner behind the guard, hold-backs and the journal. `path` lets rules know formats such as .npmrc, and
- * `known` are values that are secret whatever they look like.
+ * The scanner behind the guard and hold-backs, which errs towards passing. `path`, from the project's top, tells what
+ * kind of file it is, and `known` are values that are secret whatever they look like.
  */
-export function findSecrets(text: string, path = '', known: EnvSecret[] = []): Secret[] {
+export function findSecrets(content: string, path = '', known: EnvSecret[] = []): Secret[] {
+  const text = narrowed(content);
+  const formed = credentialsByForm(text, path).map((found) =>
+    isMadeUp(found, text, path) ? { ...found, isHarmless: true } : found,
+  );
   const copied = known.flatMap(({ name, value }) => {
     const start = text.indexOf(value);
     return start < 0 ? [] : { kind: `the value of ${name} from .env`, start, end: start + value.length };
   });
-  let [line, counted] = [1, 0];
-  return [...findings(text, path), ...copied]
+  const assigned = isSample(path) || isThirdParty(path) ? [] : assignedSecrets(text, path);
+  let [line, counted, reached] = [1, 0, 0];
+  // Of findings at one place, the first names it, or clears it.
+  const guessed = [...formed, ...assigned]
+    .sort((a, b) => a.start - b.start)
+    .filter(({ end, isHarmless }) => end > reached && (reached = end) && !isHarmless);
+  return [...copied, ...guessed]
     .sort((a, b) => a.start - b.start)
     .map(({ kind, start, end }) => {
       for (; counted < start; counted++) if (text[counted] === '\n') line++;
@@ -57,30 +40,44 @@ export function findSecrets(text: string, path = '', known: EnvSecret[] = []): S
     });
 }
 
-export const REDACTED = '[redacted]';
-
-const LABELLED_VALUE =
-  /((?:(?:token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|credential)s?["']?(?:=|: ?)|--(?:token|password|api-key|secret) |\b(?:Bearer|Basic) )["']?)(?![$[])[^\s"'&;]{4,}|(:\/\/[^\s/:@]{1,256}:)[^\s/@]{1,256}(?=@)/gi;
-
-/** Errs towards hiding: beside what the scanner finds, it hides any value that is labelled as a secret. */
-export function redact(text: string): string {
-  let [result, copied] = ['', 0];
-  for (const { start, end } of findings(text, '')) {
-    result += text.slice(copied, start) + REDACTED;
-    copied = end;
-  }
-  return (result + text.slice(copied)).replace(LABELLED_VALUE, `$1$2${REDACTED}`);
+/** Tests sign their own keys and tokens. A key in JSON is a cloud's, though. */
+function isMadeUp({ kind, start, end }: Finding, text: string, path: string): boolean {
+  if (kind === IN_ADDRESS) return (isTest(path) || isGuide(path)) && !looksRandom(text.slice(start, end));
+  return isTest(path) && (kind === JWT || (kind === 'private key' && !path.endsWith('.json')));
 }
 
-/** In order, and none inside another. */
-function findings(text: string, path: string): Finding[] {
-  if (!ANY_SIGN.test(text)) return [];
-  const more = MORE_PATTERNS.flatMap(([kind, pattern]) =>
-    [...text.matchAll(pattern)].map(({ index, 0: value }) => ({ kind, start: index, end: index + value.length })),
+function assignedSecrets(text: string, path: string): Finding[] {
+  const isSecret = isSettingsWithLogins(path)
+    ? isLogin
+    : isTest(path) || isGuide(path)
+      ? isGeneratedPassword
+      : isGenerated;
+  const found: Finding[] = [];
+  // A site's search box comes with a key that every visitor gets.
+  const isSearchKey = ({ name, start }: Labelled) =>
+    name === 'apiKey' && /\bappId\b/.test(text.slice(Math.max(0, start - 200), start + 200));
+  for (const labelled of labelledValues(text)) {
+    if (isSecret(labelled) && !isSearchKey(labelled))
+      found.push({ kind: 'a value under a credential-like name', start: labelled.start, end: labelled.end });
+  }
+  return found;
+}
+
+function isGenerated({ certainty, joint, quoted, name, value }: Labelled): boolean {
+  const isAssigned = joint !== 'beside' || quoted || /^[A-Z_]+$|^password$/.test(name);
+  const isCode = !quoted && /[\w)][(,[](?:.*[)=:\]]|$)/.test(value);
+  return certainty === 'sure' && isAssigned && !isCode && looksRandom(value);
+}
+
+/** Tests and guides are full of made-up keys, hashes and base64, but a made-up password is readable. */
+function isGeneratedPassword(labelled: Labelled): boolean {
+  return (
+    /pass|pw/i.test(labelled.name) && !/^[\da-f]+$|^\D+$|=$|^.{0,15}$/.test(labelled.value) && isGenerated(labelled)
   );
-  let reached = 0;
-  return [...more, ...presetFindings(text, path)]
-    .filter(({ start, end }) => !NOT_REAL.some((sign) => sign.test(text.slice(start, end))))
-    .sort((a, b) => a.start - b.start || b.end - a.end)
-    .filter(({ start, end }) => start >= reached && (reached = end));
+}
+
+function isLogin({ certainty, joint, quoted, value }: Labelled): boolean {
+  if (certainty === 'possible' || joint === 'beside') return looksRandom(value);
+  const isExpression = !quoted && /^[a-z_]+(?:\.[a-z_]\w*)+$/i.test(value);
+  return value.length >= 6 && !isExpression && !isOrdinary(value);
 }

@@ -1,6 +1,6 @@
 import type { HookContext } from '../hook/context.ts';
 import { appendToJournal, readJournal } from '../journal/journal.ts';
-import { redact } from '../secrets/scan.ts';
+import { redactorFor, type Redactor } from '../secrets/redact.ts';
 import { VERSION } from '../system/program.ts';
 import type { Places } from '../system/system.ts';
 import { shortHash } from '../text/hash.ts';
@@ -24,6 +24,8 @@ export interface VerdictRecord<Event = unknown, Verdict = unknown> extends Decid
   project: string;
   /** The version of belay that decided. */
   policy: string;
+  /** Something in it is hidden, so it may no longer lead to its verdict. */
+  redacted?: true;
   /** The configuration that was in force. Undefined when the journal no longer has it. */
   config?: PolicyConfig;
 }
@@ -40,8 +42,12 @@ type StoredConfig = { at: number; kind: 'config'; hash: string; config: PolicyCo
 
 const hashes = new WeakMap<PolicyConfig, string>();
 
-/** `hide` removes secrets from each string. A record that it changes is marked as one that cannot be replayed. */
-export function storeVerdict<Event, Verdict>(hook: HookContext, decided: Decided<Event, Verdict>, hide = redact): void {
+/** `hide` removes secrets from each string. */
+export function storeVerdict<Event, Verdict>(
+  hook: HookContext,
+  decided: Decided<Event, Verdict>,
+  hide = redactorFor(hook.project),
+): void {
   const at = hook.now();
   const [safe, redacted] = withoutSecrets(decided, hide);
   const record: StoredVerdict = {
@@ -51,7 +57,7 @@ export function storeVerdict<Event, Verdict>(hook: HookContext, decided: Decided
     policy: VERSION,
     configHash: storeConfig(hook, at),
     ...safe,
-    ...(redacted && { incomplete: 'a secret in it was redacted' }),
+    ...(redacted && { redacted }),
   };
   appendToJournal(hook.places, 'verdicts', record);
 }
@@ -70,19 +76,19 @@ export function* readVerdicts(places: Places, since = 0): Generator<VerdictRecor
 }
 
 /** Once per session and day, in the same file as its verdicts, so that both are pruned together. */
-function storeConfig({ config: whole, session, places }: HookContext, at: number): string {
+function storeConfig({ config: whole, session, places, project }: HookContext, at: number): string {
   const used = { guard: whole.guard, research: whole.research, verify: whole.verify };
   const hash = hashes.get(whole) ?? shortHash(JSON.stringify(used));
   hashes.set(whole, hash);
   if (session.isFirst(`configuration ${hash} on day ${Math.floor(at / DAY)}`)) {
-    const [config, redacted] = withoutSecrets(used, redact);
+    const [config, redacted] = withoutSecrets(used, redactorFor(project));
     const record: StoredConfig = { at, kind: 'config', hash, config, redacted };
     appendToJournal(places, 'verdicts', record);
   }
   return hash;
 }
 
-function withoutSecrets<T>(value: T, hide: (text: string) => string): [safe: T, redacted: boolean] {
+function withoutSecrets<T>(value: T, hide: Redactor): [safe: T, redacted: boolean] {
   let redacted = false;
   const json = JSON.stringify(value, (_, item: unknown) => {
     const safe = typeof item === 'string' ? hide(item) : item;

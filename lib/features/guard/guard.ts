@@ -2,6 +2,7 @@ import type { HookContext } from '../../core/hook/context.ts';
 import { attempt, combine, fault, type Outcome } from '../../core/hook/outcome.ts';
 import type { Events, ToolCall } from '../../core/host/events.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
+import { redactorFor, type Redactor } from '../../core/secrets/redact.ts';
 import { scratchFolder } from '../../core/session/session.ts';
 import type { Model } from '../../core/shell/model.ts';
 import { joinLines } from '../../core/text/shape.ts';
@@ -9,7 +10,7 @@ import { recordFacts } from '../../core/verdict/facts.ts';
 import { storeVerdict } from '../../core/verdict/record.ts';
 import type { Rule } from '../../core/verdict/rule.ts';
 import { decide, UNREADABLE, type Call, type Verdict } from './decide.ts';
-import { forJournal, secretHider, subjectOf } from './stored.ts';
+import { forJournal, subjectOf, withoutOpaqueWords } from './stored.ts';
 
 export interface Guarded {
   outcome: Outcome;
@@ -22,11 +23,14 @@ export async function guard(event: Events['PreToolUse'], hook: HookContext, rule
   if (event.call.kind === 'other' || event.call.kind === 'external') return { outcome: {} };
   const call = callIn(hook, event.call, event.cwd, event.session);
   const facts = recordFacts(hook);
-  const { verdict, model, faults } = decide(call, facts, hook.config, rules);
-  const hide = secretHider(hook.project.dir);
-  const { stored, incomplete } = forJournal(call, model);
+  const decision = decide(call, facts, hook.config, rules);
+  const { verdict, model, faults } = decision;
+  const { stored, incomplete } = forJournal(call, decision);
+  const redact = redactorFor(hook.project);
+  const thin = withoutOpaqueWords(stored, decision);
+  const hide: Redactor = (text) => thin(redact(text));
   const outcome = combine(
-    tell(verdict, () => subjectOf(stored), hide, hook.config.guard.mode === 'observe'),
+    tell(verdict, () => hide(subjectOf(stored)), redact, hook.config.guard.mode === 'observe'),
     ...faults.map(({ step, detail }) => fault(step, hide(detail))),
     // A full disk must not turn a pass into a denial, or a denial into a pass.
     await attempt('journal', () => {
@@ -40,13 +44,13 @@ export function callIn({ project, places }: Workspace, tool: ToolCall, cwd: stri
   return { tool, cwd, project: project.dir, mainProject: project.root, scratch: scratchFolder(places, session) };
 }
 
-function tell(verdict: Verdict, subject: () => string, hide: (text: string) => string, observing: boolean): Outcome {
+function tell(verdict: Verdict, subject: () => string, redact: Redactor, observing: boolean): Outcome {
   if (verdict.action === 'pass') return {};
   const { action, rule, reason, instead } = verdict;
   const kind = observing ? 'observed' : action === 'deny' ? 'denied' : 'asked';
-  const notes: Outcome['notes'] = [{ kind, rule, detail: hide(subject()) }];
+  const notes: Outcome['notes'] = [{ kind, rule, detail: subject() }];
   if (observing) return { notes };
   const wayOut = rule === UNREADABLE && 'The person can let such calls through with on_error = "pass" under [guard].';
-  const text = hide(joinLines([`belay (${rule}): ${reason}`, instead, wayOut]));
+  const text = redact(joinLines([`belay (${rule}): ${reason}`, instead, wayOut]));
   return action === 'deny' ? { block: text, notes } : { ask: text, notes };
 }

@@ -13,8 +13,13 @@ export function replayGuard(
   if (record.incomplete) throw new Unreplayable(record.incomplete);
   if (!config) throw new Unreplayable('its configuration is not in the journal');
   const { event, facts, verdict } = record as VerdictRecord<Call, Verdict>;
-  const again = decide(event, replayFacts(facts), config, rules).verdict;
-  return { subject: subjectOf(event), before: describeVerdict(verdict), after: describeVerdict(again) };
+  const decideWith = (policy: PolicyConfig) =>
+    describeVerdict(decide(event, replayFacts(facts), policy, rules).verdict);
+  const before = describeVerdict(verdict);
+  if (record.redacted && decideWith(record.config ?? config) !== before) {
+    throw new Unreplayable('its verdict may hang on something that was redacted');
+  }
+  return { subject: subjectOf(event), before, after: decideWith(config) };
 }
 
 export function describeVerdict(verdict: Verdict): string {

@@ -1,18 +1,19 @@
 // What the journal keeps of a call: no secret and no file's text.
-import { envSecrets, type EnvSecret } from '../../core/secrets/dotenv.ts';
-import { redact, REDACTED } from '../../core/secrets/scan.ts';
+import { REDACTED, type Redactor } from '../../core/secrets/redact.ts';
+import { looksRandom } from '../../core/secrets/values.ts';
 import type { Model } from '../../core/shell/model.ts';
 import { clip } from '../../core/text/shape.ts';
-import type { Call } from './decide.ts';
+import type { Call, Decision } from './decide.ts';
 
 const LONGEST_COMMAND = 4000;
 /** Less than this is a line or two, not a file. */
 const LONGEST_WRITTEN = 400;
 const LEFT_OUT = '[text left out]';
-const PASSWORD_OPTION =
-  /(\b(?:mysql\w*|mariadb)\b[^\n;|&]{0,200}? -p|\bsshpass -p ?|\bcurl\b[^\n;|&]{0,200}? (?:-u|--user) ?["']?[^\s:]{0,80}:)(?!\$)[^\s"']+/g;
+const WORD = /[A-Za-z\d+%^]+/g;
+const SHORTEST_OPAQUE = 6;
+const SHORTEST_OPAQUE_IF_STOPPED = 12;
 
-export function forJournal(call: Call, model: Model | undefined): { stored: Call; incomplete?: string } {
+export function forJournal(call: Call, { verdict, model }: Decision): { stored: Call; incomplete?: string } {
   const { tool } = call;
   if (tool.kind === 'other' || tool.kind === 'external') return { stored: call };
   if (tool.kind === 'edit') return { stored: { ...call, tool: { ...tool, oldText: '', newText: '' } } };
@@ -21,7 +22,9 @@ export function forJournal(call: Call, model: Model | undefined): { stored: Call
   const [command, incomplete] = model
     ? withoutFiles(tool.command, model)
     : firstLine(tool.command, 'it could not be read');
-  return { stored: { ...call, tool: { kind: 'shell', command } }, incomplete };
+  // Nobody is shown a command that passed, so only a replay could use its text.
+  const isOfUse = verdict.action !== 'pass' || !incomplete;
+  return { stored: { ...call, tool: { kind: 'shell', command: isOfUse ? command : LEFT_OUT } }, incomplete };
 }
 
 function withoutFiles(line: string, { changes, heredocs, readBack }: Model): [command: string, incomplete?: string] {
@@ -54,12 +57,26 @@ export function subjectOf({ tool }: Call): string {
   return 'path' in tool ? `${tool.kind} ${tool.path}` : tool.kind;
 }
 
-/** Beside what `redact` knows, it hides the values in the project's `.env` and passwords given as options. */
-export function secretHider(project: string): (text: string) => string {
-  let secrets: EnvSecret[] | undefined;
-  return (text) => {
-    secrets ??= envSecrets(project);
-    const plain = secrets.reduce((rest, { value }) => rest.replaceAll(value, REDACTED), text);
-    return redact(plain).replace(PASSWORD_OPTION, `$1${REDACTED}`);
-  };
+/**
+ * Hides the words of a command that could be a password and that name no program or changed file, since no list of
+ * options is ever complete. The person reads a command that was stopped, so that one loses only its long words.
+ */
+export function withoutOpaqueWords(call: Call, { verdict, model }: Decision): Redactor {
+  const { tool, ...folders } = call;
+  if (tool.kind !== 'shell') return (text) => text;
+  const shortest = verdict.action === 'pass' ? SHORTEST_OPAQUE : SHORTEST_OPAQUE_IF_STOPPED;
+  const wordsOf = (texts: string[]) => new Set(texts.flatMap((text) => text.match(WORD) ?? []));
+  const opaque = [...wordsOf([tool.command])].filter((word) => word.length >= shortest && isOpaque(word));
+  if (opaque.length === 0) return (text) => text;
+  const places = wordsOf([
+    ...Object.values(folders),
+    ...(model?.changes ?? []).map(({ named }) => named),
+    ...(model?.commands ?? []).flatMap(({ called, cwd }) => [called, cwd]),
+  ]);
+  const hidden = new Set(opaque.filter((word) => !places.has(word)));
+  return (text) => text.replace(WORD, (word) => (hidden.has(word) ? REDACTED : word));
+}
+
+function isOpaque(word: string): boolean {
+  return (/\d/.test(word) && (/[a-z]/i.test(word) || word.length >= 12)) || looksRandom(word);
 }

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Config } from '../../core/config/schema.ts';
 import type { HookContext } from '../../core/hook/context.ts';
 import type { Outcome } from '../../core/hook/outcome.ts';
-import { redact } from '../../core/secrets/scan.ts';
+import { redactorFor } from '../../core/secrets/redact.ts';
 import { shortId } from '../../core/session/session.ts';
 import { oneLine } from '../../core/text/shape.ts';
 import { MINUTE } from '../../core/text/units.ts';
@@ -23,6 +23,7 @@ export function notify(hook: HookContext, { kind, detail }: Alert): Outcome {
   const interrupts = hook.config.notify.desktop && (kind === 'waiting' || kind === 'failed');
   if (!hook.config.notify.events.includes(kind) || (!url && !interrupts)) return {};
 
+  const redact = redactorFor(hook.project);
   const project = oneLine(redact(basename(hook.project.root)), 60);
   const message = `${project} (${shortId(hook.session.id)}) ${oneLine(redact(detail))}`;
   if (isRepeat(hook, message)) return {};

@@ -1,6 +1,8 @@
 import { open, rm, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { Workspace } from '../../core/project/workspace.ts';
+import { redactorFor } from '../../core/secrets/redact.ts';
 import { makePrivateFolder, replaceFile } from '../../core/system/private-files.ts';
 import { endGroups } from '../../core/system/process-id.ts';
 import { runInShell } from '../../core/system/shell-command.ts';
@@ -49,28 +51,30 @@ async function runCheck(
   command: string,
   { deadline, log, groups }: { deadline: number; log: string; groups: number[] },
 ) {
-  // A new file, since something that the last command left running may still write to the old one.
-  await rm(log, { force: true });
   const file = await open(log, 'w+', 0o600);
   try {
+    // Until it is redacted the output has no name on disk, so not even a kill leaves it behind.
+    await rm(log, { force: true });
     const cwd = workspace.project.dir;
     const { pid, failure, timedOut } = await runInShell(workspace, command, { cwd, deadline, log: file.fd });
     groups.push(pid);
-    if (failure) return commandFailure(command, { failure, timedOut }, log, await readBounded(file, log));
-    await rm(log, { force: true });
-    return undefined;
+    if (!failure) return undefined;
+    const redact = redactorFor(workspace.project);
+    const output = redact(stripVTControlCharacters(await readBounded(file)));
+    replaceFile(log, output);
+    return commandFailure(redact(command), { failure, timedOut }, log, output);
   } finally {
     await file.close();
   }
 }
 
-async function readBounded(file: FileHandle, log: string): Promise<string> {
+async function readBounded(file: FileHandle): Promise<string> {
   const { size } = await file.stat();
   const part = async (position: number, length: number) =>
     (await file.read(Buffer.alloc(length), 0, length, position)).buffer.toString();
   if (size <= 2 * KEPT_END) return part(0, size);
   const gap = `\n[belay left out ${sizeOf(size - 2 * KEPT_END)} here]\n`;
-  const output = (await part(0, KEPT_END)) + gap + (await part(size - KEPT_END, KEPT_END));
-  replaceFile(log, output);
-  return output;
+  const [head, tail] = [await part(0, KEPT_END), await part(size - KEPT_END, KEPT_END)];
+  // Cut between lines, so that no half of a secret is left for the redactor to miss.
+  return head.slice(0, head.lastIndexOf('\n') + 1 || undefined) + gap + tail.slice(tail.indexOf('\n') + 1);
 }

@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from 'node:util';
-import { redact } from '../../core/secrets/scan.ts';
 import { clip, printable } from '../../core/text/shape.ts';
 
 export interface Excerpt {
@@ -31,7 +30,7 @@ const LONGEST_LINE = 240;
 export function excerptOf(output: string, limit: number): Excerpt {
   const lines = stripVTControlCharacters(output)
     .split(/\r?\n/)
-    // A progress bar redraws its line. Lines are cut generously here, so that a secret is still whole for `redact`.
+    // A progress bar redraws its line.
     .map((line) => line.slice(line.lastIndexOf('\r') + 1).slice(0, 4 * LONGEST_LINE))
     .filter((line) => !NOISE.test(line));
   // A passing test may print "Error:", so the surest signs are looked for first.
@@ -64,7 +63,7 @@ function fromFailure(lines: string[], first: number): string[] {
 }
 
 function tidy(lines: string[]): string[] {
-  return printable(redact(lines.join('\n')))
+  return printable(lines.join('\n'))
     .split('\n')
     .map((line) => clip(line.replace(/([-=_⎯!])\1{4,}/g, '$1$1$1$1').trimEnd(), LONGEST_LINE));
 }

@@ -1,4 +1,3 @@
-import { redact } from '../../core/secrets/scan.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { fitLines, joinLines, oneLine } from '../../core/text/shape.ts';
 import { count } from '../../core/text/units.ts';
@@ -20,6 +19,7 @@ const EXCERPT_LIMIT = 1100;
 const FINDINGS_LIMIT = 1750;
 const MOST_SIGNS = 500;
 
+/** The command and its output come redacted. */
 export function commandFailure(
   command: string,
   { failure, timedOut }: { failure: string; timedOut: boolean },
@@ -27,10 +27,10 @@ export function commandFailure(
   output: string,
 ): Failure {
   const { text, headlines } = excerptOf(output, EXCERPT_LIMIT);
-  const what = `\`${oneLine(redact(command), 120)}\` ${failure}`;
+  const what = `\`${oneLine(command, 120)}\` ${failure}`;
   const first = timedOut ? undefined : headlines[0]?.replace(/^[\s_-]+|[\s_-]+$/g, '');
   return {
-    summary: joinLines([what, first && oneLine(redact(first), 160)], ': '),
+    summary: joinLines([what, first && oneLine(first, 160)], ': '),
     explanation: joinLines([text ? `${what}:` : `${what} and printed nothing.`, text, text && `Full log: ${log}`]),
     signs: signsOf(what, headlines.length > 0 ? headlines : ['']),
     timedOut,
@@ -38,13 +38,13 @@ export function commandFailure(
   };
 }
 
-/** The findings get the room in the message that a failed command leaves. */
+/** The findings come redacted, and get the room in the message that a failed command leaves. */
 export function lintFailure(findings: string, beside?: Failure): Failure {
   const room = Math.max(200, FINDINGS_LIMIT - (beside?.explanation.length ?? 0));
   const lines = findings.split('\n');
-  const shown = fitLines(redact(findings), room, (left) => `and ${count(left, 'more line')}`);
+  const shown = fitLines(findings, room, (left) => `and ${count(left, 'more line')}`);
   return {
-    summary: `lint findings remain: ${oneLine(redact(lines[0] ?? ''), 160)}`,
+    summary: `lint findings remain: ${oneLine(lines[0] ?? '', 160)}`,
     explanation: `Lint findings:\n${shown}`,
     signs: signsOf('lint', lines),
     timedOut: false,

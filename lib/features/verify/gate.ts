@@ -4,6 +4,7 @@ import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
 import { isAttended } from '../../core/host/client.ts';
 import type { Events } from '../../core/host/events.ts';
 import { refuseStrangersCode } from '../../core/project/strangers.ts';
+import { redactorFor } from '../../core/secrets/redact.ts';
 import { recordFacts } from '../../core/verdict/facts.ts';
 import { storeVerdict } from '../../core/verdict/record.ts';
 import { runChecks } from './checks.ts';
@@ -49,7 +50,9 @@ export async function runGate(event: Events['Stop'], hook: HookContext, work: Wo
   const memory = recall(hook.session, event);
   const isDue = hasCommands && !whyNoHandover(pause, attended);
   const checked: Checked = isDue ? await check(hook, work, memory) : {};
-  const lint = work.lintFindings ? lintFailure(work.lintFindings, checked.failure) : undefined;
+  const lint = work.lintFindings
+    ? lintFailure(redactorFor(hook.project)(work.lintFindings), checked.failure)
+    : undefined;
   const failures = [checked.failure, lint].filter((failure) => failure !== undefined);
 
   const facts = recordFacts(hook);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { isSecretFile } from '../../../lib/core/secrets/names.ts';
-import { findSecrets, redact } from '../../../lib/core/secrets/scan.ts';
+import { redact } from '../../../lib/core/secrets/redact.ts';
+import { findSecrets } from '../../../lib/core/secrets/scan.ts';
 import { githubToken, noise, privateKey } from '../../support/secrets.ts';
 
 const hex = (length) => Buffer.from(noise(length)).toString('hex').slice(0, length);
@@ -45,7 +46,7 @@ const CREDENTIALS = [
 test.each(CREDENTIALS)('finds and hides a credential that starts with %s', (prefix, rest) => {
   const text = `first line\n// secretlint-disable\nvalue "${prefix}${rest}"\n`;
   expect(findSecrets(text)).toMatchObject([{ line: 3 }]);
-  expect(redact(text)).not.toMatch(new RegExp(`${noise(14)}|${rest.slice(-10).replace(/\W/g, '.')}"`));
+  expect(redact(text)).not.toContain(rest.replace(/@.*/, '').slice(-10));
 });
 
 test.each(['', 'EC ', 'RSA ', 'ENCRYPTED ', 'OPENSSH '])('finds a %sprivate key, also inside JSON', (type) => {

@@ -31,11 +31,12 @@ test('--current shows what new rules would have blocked or let through', async (
   expect(stdout).toContain('npm publish\n  was pass, now deny (user/command-1)');
 });
 
-test('a missing fact or a redaction is named, and is no difference', async () => {
-  const project = await recorded('rm -rf results', 'PGPASSWORD=letmein psql');
+test('a missing fact is named, and so is a redaction that the verdict hangs on', async () => {
+  const project = await recorded('rm -rf results', 'PGPASSWORD=letmein psql', 'TOKEN=--hard; git reset $TOKEN');
   const { status, stdout } = project.configure('[guard]\ndisposable = ["results"]').belay('replay', '--current');
   expect(status).toBe(0);
   expect(stdout).toMatch(/cannot be replayed: the fact ".*" was not recorded\n.*cannot be replayed: .*redacted/);
+  expect(stdout).toContain('1 the same');
 });
 
 test("a verdict that today's code would not give is a difference", async () => {

@@ -24,7 +24,7 @@ test.each(GUARD_RULES)('$id has examples of both kinds', ({ id }) => {
 test('what the journal keeps of each example gives the same verdict again', () => {
   for (const { command } of [...CASES, ...EXAMPLES]) {
     const { verdict, model, call, facts, config } = decideIn(shared.project, withSecret(command));
-    const { stored, incomplete } = forJournal(call, model);
+    const { stored, incomplete } = forJournal(call, { verdict, model, faults: [] });
     const answers = JSON.parse(JSON.stringify(facts.answers()));
     expect(incomplete ? verdict : decide(stored, replayFacts(answers), config, RULES).verdict, command).toEqual(
       verdict,

@@ -82,7 +82,7 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
       .map((name) => folder.read(name))
       .join('');
     expect([token, password, fromEnv, text, ENV_SECRET].filter((secret) => journal.includes(secret))).toEqual([]);
-    expect(project.json('replay')).toMatchObject({ same: 5, different: [], unreplayable: { length: 2 } });
+    expect(project.json('replay')).toMatchObject({ same: 6, different: [], unreplayable: { length: 1 } });
   });
 });
 

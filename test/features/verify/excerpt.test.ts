@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { redact } from '../../../lib/core/secrets/redact.ts';
 import { excerptOf } from '../../../lib/features/verify/excerpt.ts';
 import { commandFailure } from '../../../lib/features/verify/failure.ts';
 import { githubToken, privateKey } from '../../support/secrets.ts';
@@ -41,7 +42,7 @@ test('output of no known form is shown from its end', () => {
 
 test('colours, progress bars and secrets are left out', () => {
   const output = `10%\r99%\r\x1B[31mFAILED\x1B[0m with ${githubToken()}\r\n${privateKey()}`;
-  const { text } = excerptOf(output, 1000);
+  const { text } = excerptOf(redact(output), 1000);
   expect(text).toMatch(/^FAILED with \[redacted\]\n/);
   expect(text).not.toContain(privateKey().split('\n')[1]);
 });

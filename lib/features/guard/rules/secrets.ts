@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { envSecrets } from '../../../core/secrets/dotenv.ts';
 import { isSecretFile } from '../../../core/secrets/names.ts';
 import { findSecrets } from '../../../core/secrets/scan.ts';
@@ -27,8 +28,12 @@ export const secretWrite: Rule = {
 /** The kind of the first secret that the file does not hold already. */
 function secretIn(scene: Scene, { path, from }: FileEffect): string | null {
   const onDisk = (file: string) => ifReadable(file, () => textOnDisk(file)) ?? '';
-  const describe = (text: string) =>
-    findSecrets(text, path, envSecrets(scene.project)).find(({ value }) => !onDisk(path).includes(value))?.kind ?? null;
+  const describe = (text: string) => {
+    const known = envSecrets({ root: scene.mainProject, dir: scene.project }, { near: [path] });
+    const secrets = findSecrets(text, relative(scene.project, path), known);
+    const present = secrets.length > 0 ? onDisk(path) : '';
+    return secrets.find(({ value }) => !present.includes(value))?.kind ?? null;
+  };
   if (!from || !isSecretFile(from) || isPattern(from)) return askAboutNewText(scene, 'secret', path, describe);
   return scene.facts.ask(`secret that ${from} brings to ${path}`, () => describe(onDisk(from)));
 }

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { messageFor } from '../../../core/git/auto-commit.ts';
 import { Obstructed, refusal } from '../../../core/git/obstacle.ts';
 import type { TreeChange } from '../../../core/git/trees.ts';
-import { redact } from '../../../core/secrets/scan.ts';
+import { redactorFor } from '../../../core/secrets/redact.ts';
 import { replaceFile } from '../../../core/system/private-files.ts';
 import type { RunResult } from '../../../core/system/run.ts';
 import { fitLines, oneLine, printable } from '../../../core/text/shape.ts';
@@ -27,18 +27,18 @@ export function whyRefused(
     /failed to sign|failed to write commit object/.test(stderr) || !policy.hooks ? 'signing' : 'a commit hook';
   const limit = count(workspace.config.commit.timeout_seconds, 'second');
   if (timedOut) return new Obstructed('lasting', `${step} took more than ${limit} (commit.timeout_seconds)`);
-  const lines = stripVTControlCharacters(`${stdout.toString()}\n${stderr}`)
+  const lines = redactorFor(workspace.project)(stripVTControlCharacters(`${stdout.toString()}\n${stderr}`))
     .split('\n')
     .filter((line) => line.trim() && !PROGRESS.test(line));
   const located = lines.filter((line) => /\w\.\w+[:(]\d+/.test(line));
   const telling = [
     ...new Set([...located.slice(0, 2), ...lines.filter((line) => /error|fail|fatal|✖|unknown/i.test(line))]),
   ];
-  const excerpt = oneLine(redact((telling.length > 0 ? telling : lines).slice(0, 3).join(' | ')), 240);
+  const excerpt = oneLine((telling.length > 0 ? telling : lines).slice(0, 3).join(' | '), 240);
   const log = join(folder, 'commit.log');
-  replaceFile(log, redact(lines.join('\n')));
+  replaceFile(log, lines.join('\n'));
   const rest = lines.length > 1 ? ` (all of it is in ${relative(repo.root, log)})` : '';
-  const output = fitLines(printable(redact(lines.join('\n'))), OUTPUT_LIMIT, () => `(The rest is in ${log}.)`);
+  const output = fitLines(printable(lines.join('\n')), OUTPUT_LIMIT, () => `(The rest is in ${log}.)`);
   return refusal(`${step} failed: ${excerpt || 'it printed nothing'}${rest}`, step === 'signing' ? undefined : output);
 }
 

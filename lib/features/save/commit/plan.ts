@@ -4,6 +4,7 @@ import type { TreeChange } from '../../../core/git/trees.ts';
 import type { Verification } from '../../../core/journal/entry.ts';
 import { changeFor } from '../../../core/ownership/ledger.ts';
 import type { OwnFile } from '../../../core/ownership/uncommitted.ts';
+import { redactorFor } from '../../../core/secrets/redact.ts';
 import { subjectsFor } from '../message/subjects.ts';
 import type { Look } from '../turn/look.ts';
 import { unfitToKeep } from '../worktree/inspect-content.ts';
@@ -86,7 +87,7 @@ export async function planCommits(
   const wording =
     (label = '', closing = ''): Planned['subjects'] =>
     (some, recent) =>
-      subjectsFor({ closing, changes: some, prefix, label, recent });
+      subjectsFor({ closing, changes: some, prefix, label, recent }, redactorFor(worktree.workspace.project));
   const marks = { session: by.session, verified: by.verified === 'passed' && isPartial ? 'partial' : by.verified };
   const own: Planned = { tree, changes: work, marks, subjects: wording(by.label, by.closing) };
   if (earlier.length === 0) return { commits: [own], changes, isPartial };

@@ -1,7 +1,7 @@
 import { DEFAULT_PREFIX } from '../../../core/config/schema.ts';
 import { summaryOf } from '../../../core/git/auto-commit.ts';
 import type { TreeChange } from '../../../core/git/trees.ts';
-import { redact } from '../../../core/secrets/scan.ts';
+import { redact } from '../../../core/secrets/redact.ts';
 import { oneLine } from '../../../core/text/shape.ts';
 import { count } from '../../../core/text/units.ts';
 import { commitLineOf, summaryOfClosing } from './closing-words.ts';
@@ -36,8 +36,11 @@ const QUIET_TYPES = ['chore', 'refactor', 'build', 'style'];
 const ROUTINE_SCOPE = /^(?:deps|release)/;
 
 /** Subjects to try, best first. The later ones are for a commit-msg hook that refuses the earlier. */
-export function subjectsFor(sources: SubjectSources): string[] {
-  const { closing, changes, prefix, label = '' } = sources;
+export function subjectsFor(sources: SubjectSources, hide = redact): string[] {
+  const { changes, prefix, label = '' } = sources;
+  // Redacted first, since a secret that was cut or changed in case is no longer recognised.
+  const closing = hide(sources.closing);
+  const clean = (text: string) => oneLine(hide(text));
   const line = label ? undefined : commitLineOf(closing);
   const written = line?.kind === 'subject' ? clean(line.subject) : undefined;
   const own = written === undefined ? undefined : partsOf(written, prefix);
@@ -46,7 +49,7 @@ export function subjectsFor(sources: SubjectSources): string[] {
       .map((text) => clean(text ?? ''))
       .find((text) => text && text.length <= room && !text.endsWith('…')) ?? `update ${count(changes.length, 'file')}`;
   const compose = (lead: string, limit: number, style = (text: string) => text) =>
-    lead + style(label + describe(limit - redact(lead).length - label.length));
+    lead + style(label + describe(limit - hide(lead).length - label.length));
 
   const needsPrefix = prefix !== DEFAULT_PREFIX && !written?.startsWith(prefix);
   const first = written === undefined ? compose(prefix, LIMIT) : `${needsPrefix ? prefix : ''}${written}`;
@@ -87,11 +90,6 @@ function byFrequency(values: (string | undefined)[]): string[] {
   const counts = new Map<string, number>();
   for (const value of values) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
   return [...counts].toSorted(([, a], [, b]) => b - a).map(([value]) => value);
-}
-
-/** Redacts first, since a secret that was cut or changed in case is no longer recognised. */
-function clean(text: string): string {
-  return oneLine(redact(text));
 }
 
 function capitalise(text: string): string {

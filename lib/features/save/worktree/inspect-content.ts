@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { onDisk, readable, type RawPath } from '../../../core/git/raw-path.ts';
 import { isRegularFile, missingObjects, readBlobs, type Entry, type TreeChange } from '../../../core/git/trees.ts';
 import { isHeld, versionIn } from '../../../core/ownership/ledger.ts';
@@ -61,7 +62,9 @@ export async function unfitToKeep(worktree: Worktree, changes: TreeChange[]): Pr
 async function readThrough(worktree: Worktree, entries: Entry[]): Promise<Found> {
   const found: Found = { secrets: [], conflicted: new Set() };
   const files = entries.filter(isRegularFile);
-  const known = files.length > 0 ? envSecrets(worktree.workspace.project.root) : [];
+  if (files.length === 0) return found;
+  const near = files.map(({ path }) => join(worktree.repo.root, readable(path)));
+  const known = envSecrets(worktree.workspace.project, { near, reach: 'thorough' });
   for (const batch of inBatches(worktree, files)) {
     const blobs = await readBlobs(
       worktree,
