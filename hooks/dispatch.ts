@@ -26,6 +26,7 @@ type Handler<Name extends EventName> = (event: Events[Name], hook: HookContext) 
 /** Loaded on demand, so that a one-shot guard does not pay for git's libraries. */
 export const HANDLERS: { [Name in EventName]: () => Promise<{ default: Handler<Name> }> } = {
   SessionStart: () => import('./session-start.ts'),
+  SubagentStart: () => import('./subagent-start.ts'),
   UserPromptSubmit: () => import('./user-prompt-submit.ts'),
   PreToolUse: () => import('./pre-tool-use.ts'),
   PreSkillShellCommand: () => import('./pre-tool-use.ts'),

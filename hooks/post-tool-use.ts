@@ -7,6 +7,10 @@ import { afterCall } from '../lib/features/save/tool-calls.ts';
 export default async function onPostToolUse(event: Events['PostToolUse'], hook: HookContext): Promise<Outcome> {
   const { call, failed } = event;
   const wrote = 'path' in call && !failed;
+  if (event.todos)
+    hook.later('handover', async (later) =>
+      (await import('../lib/features/context/handover/keep.ts')).keepTodos(event, later),
+    );
   return combine(
     { notes: [{ kind: 'tool', name: event.tool, failed, ms: event.durationMs }] },
     wrote

@@ -5,6 +5,7 @@ import { noteCall } from '../lib/core/ownership/calls.ts';
 import { lifeOf, updateLife } from '../lib/core/session/life.ts';
 import { recordUsage } from '../lib/core/session/usage.ts';
 import { cleanUp } from '../lib/features/cleanup/cleanup.ts';
+import { keepEnding } from '../lib/features/context/handover/keep.ts';
 import { notify } from '../lib/features/notify/notify.ts';
 import { forgetTurns, isMidTurn, saveBetweenTurns, saveCutShort } from '../lib/features/save/endings.ts';
 
@@ -30,7 +31,8 @@ export default async function onSessionEnd(event: Events['SessionEnd'], hook: Ho
     { notes: [{ kind: 'ended', abnormal: ending !== undefined, detail: ending ?? 'ended normally' }] },
     known,
     saving,
-    await attempt('session', () => updateLife(hook, { ended: true })),
+    await attempt('handover', () => keepEnding(hook, saving)),
+    await attempt('session', () => updateLife(hook, { ended: true, error: detail })),
     await attempt('usage', () => recordUsage(hook.session, event.transcript)),
     await attempt('cleanup', () => cleanUp(hook)),
     detail ? await attempt('notify', () => notify(hook, { kind: 'failed', detail })) : {},

@@ -4,9 +4,11 @@ import type { Events } from '../lib/core/host/events.ts';
 import { trustAtFirstSight } from '../lib/core/project/strangers.ts';
 import { recentFaults } from '../lib/core/session/faults.ts';
 import { beginLife } from '../lib/core/session/life.ts';
+import { inheritUsage } from '../lib/core/session/usage.ts';
 import { endOrphans } from '../lib/core/system/orphans.ts';
 import { prepareScratch, sweep } from '../lib/features/cleanup/cleanup.ts';
 import { brief } from '../lib/features/context/brief.ts';
+import { dropUnwanted } from '../lib/features/context/handover/keep.ts';
 import { notify } from '../lib/features/notify/notify.ts';
 import { forgetReminders } from '../lib/features/remind/remind.ts';
 import { recoverAtStart } from '../lib/features/save/at-start.ts';
@@ -15,10 +17,11 @@ import { prune } from '../lib/features/save/worktree/prune.ts';
 export default async function onSessionStart(event: Events['SessionStart'], hook: HookContext): Promise<Outcome> {
   if (event.source === 'compact') {
     forgetReminders(hook.session);
-    return brief(hook, event.cwd);
+    return brief(hook, event.cwd, { session: hook.session, compacted: true });
   }
   const recovered = await attempt('recovery', () => recoverAtStart(hook));
   hook.later('trust', trustAtFirstSight);
+  hook.later('handover', dropUnwanted);
   hook.later('prune', prune);
   hook.later('sweep', sweep);
   hook.later('orphans', endOrphans);
@@ -26,7 +29,8 @@ export default async function onSessionStart(event: Events['SessionStart'], hook
     recovered,
     await attempt('faults', () => recentFaults(hook)),
     await attempt('session', () => beginLife(hook, event.transcript)),
-    await attempt('context', () => brief(hook, event.cwd, recovered.agent?.length)),
+    ['fork', 'resume'].includes(event.source) ? await attempt('usage', () => inheritUsage(hook, event.transcript)) : {},
+    await attempt('context', () => brief(hook, event.cwd, { session: hook.session, used: recovered.agent?.length })),
     await attempt('scratch folder', () => prepareScratch(hook)),
     await attempt('notify', () => notify(hook, { kind: 'started', detail: 'started' })),
   );

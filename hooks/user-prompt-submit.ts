@@ -9,6 +9,9 @@ export default async function onUserPromptSubmit(
   event: Events['UserPromptSubmit'],
   hook: HookContext,
 ): Promise<Outcome> {
+  hook.later('handover', async (later) =>
+    (await import('../lib/features/context/handover/keep.ts')).keepRequest(event, later),
+  );
   hook.later('session', async (later) => {
     if (lifeOf(later.session)?.error) updateLife(later, { error: undefined });
   });

@@ -5,6 +5,8 @@ import type { System } from '../../core/system/system.ts';
 
 export interface Cli extends System {
   cwd: string;
+  /** The width of the terminal, or of a page where the output goes elsewhere. */
+  columns: number;
   /** Shows a passing line on a terminal, and nothing elsewhere. */
   progress: (line: string) => void;
 }

@@ -55,7 +55,8 @@ function createCli(): Cli {
   const { stderr } = process;
   const progress = (line: string) =>
     stderr.isTTY && stderr.write(`\r\x1B[K${oneLine(line, (stderr.columns || 80) - 1)}`);
-  return { ...createSystem(process.env, cancel.signal), cwd: process.cwd(), progress };
+  const columns = process.stdout.columns || Math.max(0, Math.floor(Number(process.env.COLUMNS))) || 80;
+  return { ...createSystem(process.env, cancel.signal), cwd: process.cwd(), columns, progress };
 }
 
 function reportFailure(error: unknown): number {

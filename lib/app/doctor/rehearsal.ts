@@ -20,6 +20,7 @@ const DESTRUCTIVE = 'git reset --hard';
 /** A short session, and what each event must answer and journal. The guard gets its commands as text only. */
 const SCRIPT: { event: EventName; text?: string; exitCode?: number; shows?: string; outcome?: string }[] = [
   { event: 'SessionStart', shows: MARK },
+  { event: 'SubagentStart', shows: 'BELAY_SCRATCH' },
   { event: 'UserPromptSubmit', text: MARK, shows: MARK },
   { event: 'PreToolUse', text: 'ls' },
   { event: 'PreToolUse', text: DESTRUCTIVE, exitCode: 2, outcome: 'denied' },

@@ -16,6 +16,14 @@ const context = table({
   queue: setting(text, 'The file of open tasks. Without it: QUEUE.md, else TASKS.md or TODO.md.'),
   dir: setting(text, 'Holds the agent context files and contacts.md.', '~/.claude/contexts'),
   services: setting(v.record(text, port), 'Loopback ports by name, reported as up or down.', {}),
+  handover: setting(v.boolean(), "Keep excerpts of each session's words, for the next session and the report.", true),
+  command: tables(
+    v.strictObject({
+      title: required(text, "The section's heading."),
+      run: required(text, 'A shell command. It sees BELAY_BRANCH and BELAY_TICKET.'),
+    }),
+    "Adds a command's output to the briefing.",
+  ),
   agent: tables(
     v.strictObject({
       when: required(text, 'A glob for the working directory or a folder above it.'),

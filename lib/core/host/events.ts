@@ -25,6 +25,12 @@ interface ToolEvent extends Common {
   background: boolean;
 }
 
+/** A change to the agent's to-do list. Without an id, the items replace the whole list. */
+export interface TodoChange {
+  id?: string;
+  items: { text?: string; done?: boolean }[];
+}
+
 export interface FinishedTool extends ToolEvent {
   failed: boolean;
   /** Without the wait at a permission dialog. Older clients do not say. */
@@ -33,19 +39,27 @@ export interface FinishedTool extends ToolEvent {
   task?: string;
   /** What a written file held before: null for a new file, undefined when the client does not say. */
   original?: string | null;
+  todos?: TodoChange;
 }
 
 export interface Events {
   SessionStart: Common & { source: string };
+  SubagentStart: Common;
   UserPromptSubmit: Common & { prompt: string; byMachine: boolean };
   PreToolUse: ToolEvent;
   PreSkillShellCommand: ToolEvent;
   PostToolUse: FinishedTool;
   PostToolUseFailure: FinishedTool;
-  Stop: Common & { lastMessage: string; afterBlock: boolean; subagentsWorking: boolean; runningTasks: string[] };
+  Stop: Common & {
+    lastMessage: string;
+    afterBlock: boolean;
+    planning: boolean;
+    subagentsWorking: boolean;
+    runningTasks: string[];
+  };
   StopFailure: Common & { error: string };
   Interrupt: Common;
-  Notification: Common & { waitingFor?: 'permission' | 'input' };
+  Notification: Common & { waitingFor?: 'permission' | 'input'; idle: boolean };
   SessionEnd: Common & { reason: string };
 }
 
@@ -60,6 +74,7 @@ export const OLDEST_CLIENT = '2.1.100';
  */
 export const REGISTRATIONS: Record<EventName, { timeout: number; matcher?: string; inPlugin?: true }> = {
   SessionStart: { timeout: 60 },
+  SubagentStart: { timeout: 30 },
   UserPromptSubmit: { timeout: 30 },
   PreToolUse: { timeout: 60, matcher: '^(Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*)$' },
   PreSkillShellCommand: { timeout: 60, inPlugin: true },

@@ -1,7 +1,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import { Problem } from '../system/errors.ts';
 import { MEGABYTE } from '../text/units.ts';
-import type { EventName, Events, FinishedTool, ToolCall } from './events.ts';
+import type { EventName, Events, FinishedTool, TodoChange, ToolCall } from './events.ts';
 
 export const PAYLOAD_LIMIT = 16 * MEGABYTE;
 
@@ -16,6 +16,7 @@ const WAITING_FOR: Record<string, 'permission' | 'input'> = {
 
 const READERS: { [Name in EventName]: (fields: Fields, common: Common) => Events[Name] } = {
   SessionStart: (fields, common) => ({ ...common, source: optional(fields, 'source') ?? 'startup' }),
+  SubagentStart: (_, common) => common,
   UserPromptSubmit: (fields, common) => {
     const prompt = needed(fields, 'prompt');
     return { ...common, prompt, byMachine: prompt.trimStart().startsWith('<task-notification>') };
@@ -34,6 +35,7 @@ const READERS: { [Name in EventName]: (fields: Fields, common: Common) => Events
       ...common,
       lastMessage: optional(fields, 'last_assistant_message') ?? '',
       afterBlock: fields.stop_hook_active === true,
+      planning: fields.permission_mode === 'plan',
       // A background shell, such as a dev server, may run all day: that is not unfinished work.
       subagentsWorking: running.some(isAgent),
       runningTasks: running.filter((task) => !isAgent(task)).map(({ id }) => String(id)),
@@ -41,7 +43,11 @@ const READERS: { [Name in EventName]: (fields: Fields, common: Common) => Events
   },
   StopFailure: (fields, common) => ({ ...common, error: optional(fields, 'error') ?? 'unknown' }),
   Interrupt: (_, common) => common,
-  Notification: (fields, common) => ({ ...common, waitingFor: WAITING_FOR[String(fields.notification_type)] }),
+  Notification: (fields, common) => ({
+    ...common,
+    waitingFor: WAITING_FOR[String(fields.notification_type)],
+    idle: fields.notification_type === 'idle_prompt',
+  }),
   SessionEnd: (fields, common) => ({ ...common, reason: optional(fields, 'reason') ?? 'other' }),
 };
 
@@ -119,6 +125,20 @@ function readFinishedTool(fields: Fields, common: Common, failed: boolean): Fini
     durationMs: typeof fields.duration_ms === 'number' ? fields.duration_ms : undefined,
     task: optional(response, 'backgroundTaskId') ?? optional(response, 'taskId'),
     original: response.type === 'create' ? null : optional(response, 'originalFile'),
+    todos: failed ? undefined : readTodos(fields.tool_name, asFields(fields.tool_input), response),
+  };
+}
+
+function readTodos(tool: unknown, input: Fields, response: Fields): TodoChange | undefined {
+  const itemOf = (item: Fields) => ({
+    text: optional(item, 'content') ?? optional(item, 'subject'),
+    done: item.status === undefined ? undefined : item.status === 'completed' || item.status === 'deleted',
+  });
+  if (tool === 'TodoWrite') return { items: [input.todos ?? []].flat().map(asFields).map(itemOf) };
+  if (tool !== 'TaskCreate' && tool !== 'TaskUpdate') return undefined;
+  return {
+    id: optional(input, 'taskId') ?? optional(asFields(response.task), 'id') ?? optional(input, 'subject') ?? '',
+    items: [itemOf(input)],
   };
 }
 

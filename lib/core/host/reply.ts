@@ -13,7 +13,13 @@ export interface Reply {
   stderr: string;
 }
 
-const TAKES_CONTEXT: EventName[] = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'PostToolUseFailure'];
+const TAKES_CONTEXT: EventName[] = [
+  'SessionStart',
+  'SubagentStart',
+  'UserPromptSubmit',
+  'PostToolUse',
+  'PostToolUseFailure',
+];
 
 export function toReply(name: EventName, outcome: Outcome): Reply {
   const shown = { systemMessage: outcome.person && printable(outcome.person), terminalSequence: outcome.terminal };

@@ -1,16 +1,26 @@
 import { createReadStream, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Tokens } from '../journal/entry.ts';
 import { unless } from '../system/errors.ts';
 import { MEGABYTE } from '../text/units.ts';
 
 /** What a line of a transcript says about usage. A cost covers the whole session up to that line. */
-export type Spending = { message: string; tokens: Tokens } | { costUsd: number | undefined };
+export type Spending = Message | { costUsd: number | undefined };
+
+export interface Message {
+  message: string;
+  tokens: Tokens;
+  at?: number;
+  /** The transcript of the session that a fork took it from. */
+  copiedFrom?: string;
+}
 
 /** The format is internal to the client, so nothing in it is taken on trust. */
 interface Line {
   type?: unknown;
   message?: { id?: unknown; usage?: Record<string, unknown> };
+  timestamp?: unknown;
+  requestSessionId?: unknown;
   totalCostUSD?: unknown;
   hasUnknownModelCost?: unknown;
 }
@@ -24,7 +34,11 @@ export function subagentTranscripts(transcript: string): string[] {
 }
 
 /** Reads the whole lines from byte `start` on. Resolves to where the next reading starts. */
-export async function readSpending(path: string, start: number, take: (spending: Spending) => void): Promise<number> {
+export async function readSpending(
+  path: string,
+  start: number,
+  take: (spending: Spending, position: number) => void,
+): Promise<number> {
   let position = start;
   let unfinished: Buffer[] = [];
   for await (const chunk of createReadStream(path, { start, highWaterMark: MEGABYTE }) as AsyncIterable<Buffer>) {
@@ -33,18 +47,18 @@ export async function readSpending(path: string, start: number, take: (spending:
       const line = Buffer.concat([...unfinished, chunk.subarray(from, end)]);
       unfinished = [];
       position += line.length + 1;
-      const spending = spendingIn(line);
-      if (spending) take(spending);
+      const spending = spendingIn(line, path);
+      if (spending) take(spending, position);
     }
     unfinished.push(chunk.subarray(from));
   }
   return position;
 }
 
-function spendingIn(bytes: Buffer): Spending | undefined {
+function spendingIn(bytes: Buffer, path: string): Spending | undefined {
   // Most of a transcript is tool output, which is not worth parsing.
   if (!bytes.includes('"usage"') && !bytes.includes('"cost-state"')) return undefined;
-  const { type, message, totalCostUSD, hasUnknownModelCost } = parseLine(bytes);
+  const { type, message, timestamp, requestSessionId: origin, totalCostUSD, hasUnknownModelCost } = parseLine(bytes);
   if (type === 'cost-state') {
     return { costUsd: typeof totalCostUSD === 'number' && !hasUnknownModelCost ? totalCostUSD : undefined };
   }
@@ -56,7 +70,8 @@ function spendingIn(bytes: Buffer): Spending | undefined {
     cacheRead: amount('cache_read_input_tokens'),
     cacheWrite: amount('cache_creation_input_tokens'),
   };
-  return { message: message.id, tokens };
+  const copiedFrom = typeof origin === 'string' ? join(dirname(path), `${basename(origin)}.jsonl`) : undefined;
+  return { message: message.id, tokens, at: Date.parse(String(timestamp)) || undefined, copiedFrom };
 }
 
 function parseLine(bytes: Buffer): Line {

@@ -7,6 +7,11 @@ export interface Tokens {
   cacheWrite: number;
 }
 
+export interface Priced {
+  costUsd: number;
+  tokens: number;
+}
+
 /** One thing that happened during an event. `detail` is a short line for people, with no prompt or file content. */
 export type Note =
   /** `stack` is there for a crash, as opposed to a failure that belay expects. */
@@ -15,12 +20,16 @@ export type Note =
   | { kind: 'denied' | 'asked' | 'observed'; rule: string; detail: string }
   /** `expected` marks a snapshot that the configuration or the moment called for, which needs nobody's attention. */
   | { kind: 'committed' | 'snapshot'; commit: string; dir?: string; files: number; detail: string; expected?: boolean }
+  /** Commits that the agent made itself: those after `from`, up to `to`. */
+  | { kind: 'own commits'; from: string; to: string; dir: string }
+  /** How an unattended turn ended. `refused` counts the tool calls that the client did not run. */
+  | { kind: 'unattended'; changed: boolean; asks: boolean; refused: number; afterBlock: boolean }
   | { kind: 'held'; path: string; detail: string }
-  | { kind: 'verified'; result: Verification; cleared?: true; detail: string }
+  | { kind: 'verified'; result: Verification; cleared?: true; dir?: string; detail: string }
   | { kind: 'ended'; abnormal: boolean; detail: string }
   | { kind: 'tool'; name: string; failed: boolean; ms?: number }
-  /** The session's totals so far. */
-  | { kind: 'usage'; tokens: Tokens; costUsd?: number };
+  /** The session's own totals so far, and what they were at its last such note. */
+  | { kind: 'usage'; tokens: Tokens; costUsd?: number; before?: { tokens: Tokens; priced?: Priced } };
 
 /** An entry's outcome is the first of these that it has a note of. */
 export const OUTCOMES = [

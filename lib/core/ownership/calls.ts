@@ -11,6 +11,8 @@ export type CallEvent =
   | { kind: 'rest'; at: number; subagentsWorking?: boolean; runningTasks?: string[] }
   /** The client reports that background tasks have ended. `completed` are those that ran to their end. */
   | { kind: 'notice'; at: number; completed?: string[] }
+  /** The client has been waiting for the person's permission. */
+  | { kind: 'dialog'; at: number }
   /** The session ended in the middle of a turn. */
   | { kind: 'cut'; at: number };
 
@@ -79,6 +81,21 @@ export function forgetCalls(session: Session, now: number): void {
   if (callsOf(session, now).every(({ to }) => to <= now)) logOf(session).remove();
 }
 
+/** For a session at rest: the ids of the calls that began and never ended, and so were refused. */
+export function refusedCalls(session: Session): string[] {
+  const events = logOf(session).readLines();
+  const ended = new Set(events.flatMap((event) => (event.kind === 'end' ? event.id : [])));
+  return events.flatMap((event) => (event.kind === 'begin' && !ended.has(event.id) ? event.id : []));
+}
+
+export function awaitsSubagents(session: Session): boolean {
+  return Boolean(
+    logOf(session)
+      .readLines()
+      .findLast((event) => event.kind === 'rest')?.subagentsWorking,
+  );
+}
+
 function logOf(session: Session) {
   return session.record<CallEvent>('calls');
 }
@@ -108,6 +125,8 @@ class Timeline {
     } else if (event.kind === 'end') this.#end(event);
     else if (event.kind === 'rest') this.#rest(event);
     else if (event.kind === 'cut') this.#cut(event.at);
+    // The dialog may never be answered, so the call is not taken to have run unless it is seen to end.
+    else if (event.kind === 'dialog') this.#latest.clear();
     else this.#notice(event);
     this.#last.at = event.at;
   }

@@ -7,11 +7,14 @@ export interface Health {
   lastSave?: { at: number; kind: 'committed' | 'snapshot'; commit: string; session: string; cause?: string };
   /** Saves in a row that failed to reach the branch, for a cause that will not pass by itself. */
   failures?: { count: number; cause: string };
+  /** When the latest turns began whose work went to a snapshot. */
+  snapshotTurns?: number[];
   /** How the last session ended, if badly, until the next one has been told. */
   untold?: string;
 }
 
 const FAILURES_TO_ALARM = 3;
+const MOST_TURNS = 100;
 
 export function readHealth(workspace: Workspace): Health {
   return recordOf<Health>(workspace, 'health').read() ?? {};
@@ -26,6 +29,10 @@ export function updateHealth(workspace: Workspace, change: (health: Health) => H
 
 export function oneMoreFailure({ failures }: Health, cause: string): Health {
   return { failures: { count: (failures?.count ?? 0) + 1, cause } };
+}
+
+export function oneMoreSnapshot({ snapshotTurns = [] }: Health, turn: number): Health {
+  return { snapshotTurns: [...new Set([...snapshotTurns, turn])].slice(-MOST_TURNS) };
 }
 
 export function alarmOf(workspace: Workspace): string | undefined {

@@ -14,7 +14,7 @@ export interface Life {
   /** When it started or was last resumed. */
   started: number;
   transcript?: string;
-  /** The error that ended its last turn. */
+  /** What ended its last turn, if that was no Stop. */
   error?: string;
   ended?: boolean;
 }

@@ -150,6 +150,20 @@ export const RECORDS = {
     lasts: 'project',
     ifDamaged: 'rebuilt',
   },
+  failing: {
+    path: 'verify/{project}/{worktree}.json',
+    holds: 'since when each failure of the checks has stood',
+    version: 1,
+    lasts: 'project',
+    ifDamaged: 'rebuilt',
+  },
+  handover: {
+    path: 'handover/{project}/{session}.json',
+    holds: "excerpts of a session's requests, closing words and to-do list",
+    version: 1,
+    lasts: 30,
+    ifDamaged: 'rebuilt',
+  },
   verifyLog: { path: 'verify/{project}.log', holds: 'the output of a failed `belay verify`', lasts: 30 },
   seal: {
     path: 'seals/{project}/seal.json',

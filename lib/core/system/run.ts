@@ -16,6 +16,8 @@ export interface RunOptions {
   input?: string | Buffer;
   /** A descriptor that takes both output streams, in place of collecting them. */
   log?: number;
+  /** Output past this many bytes is not collected, and the program finds its pipe closed. */
+  outputLimit?: number;
 }
 
 export interface RunResult {
@@ -42,7 +44,7 @@ export async function run(system: System, file: string, args: string[], options:
     stdout: output,
     stderr: output,
     encoding: 'buffer',
-    maxBuffer: OUTPUT_LIMIT,
+    maxBuffer: options.outputLimit ?? OUTPUT_LIMIT,
     stripFinalNewline: false,
     detached: true,
     reject: false,

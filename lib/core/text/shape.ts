@@ -56,3 +56,11 @@ export function swapCase(text: string): string {
 export function otherForms(text: string): string[] {
   return /^[ -~]*$/.test(text) ? [] : [text.normalize('NFC'), text.normalize('NFD')].filter((form) => form !== text);
 }
+
+/** The start and the end of a long text, cut between words where there are any. */
+export function bothEnds(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const half = Math.floor(limit / 2) - 3;
+  const head = text.slice(0, half).replace(/\s\S{0,30}$|[\uD800-\uDBFF]$/, '');
+  return `${head} […] ${text.slice(-half).replace(/^\S{0,30}\s|^[\uDC00-\uDFFF]/, '')}`;
+}

@@ -1,10 +1,15 @@
 import { repoAt } from '../../core/git/locate.ts';
-import { combine, fault, type Outcome } from '../../core/hook/outcome.ts';
+import { combine, fault, told, type Outcome } from '../../core/hook/outcome.ts';
 import { CONTEXT_LIMIT } from '../../core/host/reply.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
+import { Session } from '../../core/session/session.ts';
+import { messageOf } from '../../core/system/errors.ts';
 import { realPath } from '../../core/system/files.ts';
+import { oneLine } from '../../core/text/shape.ts';
 import { dayOf, timeOf } from '../../core/text/units.ts';
 import { agentSection } from './agent-file.ts';
+import { commandSection } from './commands.ts';
+import { handoverSection, sessionSection } from './handover/tell.ts';
 import { historySection } from './history.ts';
 import { queueSection } from './queue.ts';
 import { savingSection } from './saving.ts';
@@ -15,8 +20,19 @@ import { surroundingsSection } from './surroundings.ts';
 
 const ROOM = CONTEXT_LIMIT - 100;
 
-/** What a new session is told. It leaves room for `used` other characters in the same reply. */
-export async function brief(workspace: Workspace, cwd: string, used = 0): Promise<Outcome> {
+interface Briefed {
+  session?: Session;
+  compacted?: boolean;
+  /** The other characters in the same reply. */
+  used?: number;
+}
+
+/** What a session is told at its start, and again after compaction. */
+export async function brief(
+  workspace: Workspace,
+  cwd: string,
+  { session, compacted, used = 0 }: Briefed = {},
+): Promise<Outcome> {
   const folder = realPath(cwd);
   const repo = repoAt(workspace.project.dir);
   const faults: Outcome[] = [];
@@ -38,15 +54,31 @@ export async function brief(workspace: Workspace, cwd: string, used = 0): Promis
   };
 
   const standing = orNothing('the git status', () => repo && readStanding(workspace, repo));
+  const { command: commands } = workspace.config.context;
+  // A ticket that is missing, or a server that is down, is no fault of belay's.
+  const leftOut = (title: string) => (error: unknown) => {
+    faults.push(told('context', `The briefing lacks "${oneLine(title, 100)}". ${messageOf(error)}`));
+    return undefined;
+  };
   const sections = await Promise.all([
+    section('the handover', 35, async () =>
+      session && compacted
+        ? sessionSection(workspace, session, await standing)
+        : handoverSection(workspace, await standing, session),
+    ),
     section('the session state', 35, () => stateSection(workspace, folder, standing, report)),
     section('the agent context', 25, () => agentSection(workspace, folder)),
     section('the queue', 12, () => queueSection(workspace, folder)),
+    ...commands.map((command) =>
+      section(command.title, 25 / commands.length, async () =>
+        commandSection(workspace, command, (await standing)?.branch).catch(leftOut(command.title)),
+      ),
+    ),
     section('the surroundings', 8, () => surroundingsSection(workspace, folder, standing)),
     section('the history', 17, () => historySection(workspace, report)),
     section('the saving mode', 7, async () => savingSection(workspace, repo, await standing)),
   ]);
   const now = workspace.now();
-  const title = `# Briefing from belay, ${dayOf(now)} ${timeOf(now)}\n\n`;
+  const title = `# Briefing from belay${compacted ? ' after compaction' : ''}, ${dayOf(now)} ${timeOf(now)}\n\n`;
   return combine({ agent: title + layOut(sections.flat(), ROOM - used - title.length) }, ...faults);
 }

@@ -3,26 +3,39 @@ import { shortId } from '../../core/session/session.ts';
 import { statOf } from '../../core/system/files.ts';
 import { withTilde } from '../../core/system/paths.ts';
 import type { Places } from '../../core/system/system.ts';
-import { joinLines, listSome, oneLine, shellWord } from '../../core/text/shape.ts';
+import type { Row } from '../../core/text/rows.ts';
+import { bothEnds, joinLines, oneLine, shellWord } from '../../core/text/shape.ts';
 import { count, dayOf, durationOf, timeOf } from '../../core/text/units.ts';
 import type { SessionReport } from './report.ts';
 import { worktreeOf } from './story.ts';
-import { describeUsage, labelled, margin, times, wrap } from './wording.ts';
+import { describeUsage, labelled, margin, times } from './wording.ts';
 
-const GUARD_LABELS = { denied: 'Denied', asked: 'Asked', observed: 'Observed' };
+const GUARD_LABELS = { denied: 'Denied', asked: 'Queried', observed: 'Observed' };
+const LONGEST = { asked: 240, said: 600 };
 
 export function nameOf({ project, session }: SessionReport): string {
   return `${basename(project)} ${shortId(session)}`;
 }
 
-export function renderSession(story: SessionReport, places: Places): string[] {
-  const { from, to, ending, running, toolCalls, toolFailures } = story;
+export function renderSession(story: SessionReport, places: Places): Row[] {
+  const { from, to, ending, running, toolCalls, toolFailures, refused, asked, said, log } = story;
   const state = ending?.detail ?? (running ? 'still running' : 'end not recorded');
-  const calls = `${count(toolCalls, 'tool call')}${toolFailures > 0 ? ` (${toolFailures} failed)` : ''}`;
+  const calls = `${count(toolCalls, 'tool call')}${toolFailures > 0 ? ` (${toolFailures} failed)` : ''}${refused > 0 ? `, ${refused} refused` : ''}`;
   const held = Object.entries(story.held).map(([path, cause]) => `${path}: ${cause}`);
   return [
-    ...wrap(`${nameOf(story)}: ${dayOf(from)} ${timeOf(from)}, ${durationOf(to - from)}, ${state}`, '', 4),
+    { text: `${nameOf(story)}: ${dayOf(from)} ${timeOf(from)}, ${durationOf(to - from)}, ${state}`, indent: 4 },
+    ...labelled(
+      'Asked',
+      asked.map((request) => bothEnds(request, LONGEST.asked)),
+      3,
+    ),
+    ...labelled('Said', [said && bothEnds(said, LONGEST.said)]),
     ...labelled('Saved', describeSaves(story)),
+    ...labelled(
+      'Commits',
+      log.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`.trim()),
+      8,
+    ),
     ...labelled('Checks', describeChecks(story)),
     ...Object.entries(GUARD_LABELS).flatMap(([kind, label]) => labelled(label, describeGuarded(story, kind))),
     ...labelled('Held', held),
@@ -31,17 +44,21 @@ export function renderSession(story: SessionReport, places: Places): string[] {
   ];
 }
 
-function describeSaves({ commits, snapshot }: SessionReport): string[] {
+function describeSaves({ commits, snapshot, log, snapshotCommitted }: SessionReport): string[] {
   const lines = [...new Set(commits.map(({ detail }) => detail))].map((where) => {
     const there = commits.filter(({ detail }) => detail === where);
     const changes = count(
       there.reduce((total, { files }) => total + files, 0),
       'file change',
     );
-    const ids = there.map(({ commit }) => commit.slice(0, 7)).reverse();
-    return `${count(there.length, 'commit')} ${where}, ${changes}: ${listSome(ids)}`;
+    return `${count(there.length, 'commit')} ${where}, ${changes}`;
   });
-  if (snapshot) lines.push(`a snapshot of ${count(snapshot.files, 'file')}, because ${snapshot.detail}`);
+  const own = log.filter(({ byAgent }) => byAgent).length;
+  if (own > 0) lines.push(`${count(own, 'commit')} by the agent itself`);
+  if (snapshot)
+    lines.push(
+      `a snapshot of ${count(snapshot.files, 'file')}, ${snapshotCommitted ? 'which have since been committed' : `because ${snapshot.detail}`}`,
+    );
   return lines.length > 0 ? lines : ['nothing'];
 }
 
@@ -60,9 +77,8 @@ function describeGuarded({ guarded }: SessionReport, kind: string): string[] {
   });
 }
 
-/** Never wrapped, so that they can be pasted. */
-function commandsFor(story: SessionReport, places: Places): string[] {
-  const { session, project, commits, snapshot } = story;
+function commandsFor(story: SessionReport, places: Places): Row[] {
+  const { session, project, log, snapshot } = story;
   const dir = worktreeOf(story);
   const folder = withTilde(statOf(dir) ? dir : project, places).replace(
     /^(~\/|~$)?(.*)$/s,
@@ -70,10 +86,12 @@ function commandsFor(story: SessionReport, places: Places): string[] {
       return home + (rest && shellWord(rest.replaceAll('\n', '?')));
     },
   );
-  const line = (label: string, command: string) =>
-    `${margin(label)}cd ${folder} && belay ${command} ${shellWord(oneLine(shortId(session)))}`;
+  const line = (label: string, verb: string) => {
+    const command = `belay ${verb} ${shellWord(oneLine(shortId(session)))}`;
+    return { lead: margin(label), text: `cd ${folder} && ${command}`, shorter: command };
+  };
   return [
-    ...(commits.length > 0 || snapshot ? [line('See', 'diff')] : []),
-    ...(commits.length > 0 ? [line('Undo', 'undo')] : []),
+    ...(log.length > 0 || snapshot ? [line('See', 'diff')] : []),
+    ...(log.length > 0 ? [line('Undo', 'undo')] : []),
   ];
 }

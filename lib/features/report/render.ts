@@ -1,39 +1,51 @@
 import { totalTokens } from '../../core/journal/entry.ts';
 import { withTilde } from '../../core/system/paths.ts';
 import type { Places } from '../../core/system/system.ts';
+import { fitRows, type Row } from '../../core/text/rows.ts';
 import { joinLines, oneLine } from '../../core/text/shape.ts';
 import { count, DAY, dayOf, dollars, latencyOf, roughly, timeOf, withCommas } from '../../core/text/units.ts';
 import type { Day, Fault } from './activity.ts';
 import { nameOf, renderSession } from './render-session.ts';
 import { needsAttention, type Report, type SessionReport } from './report.ts';
-import { times, wrap } from './wording.ts';
+import { times } from './wording.ts';
 
 /** Of each list, unless all are asked for. */
 const MOST_LISTED = 20;
-const CHART = { fromPeriod: 2 * DAY, days: 31, width: 30 };
+const CHART = { fromPeriod: 2 * DAY, days: 31, width: 30, labels: 38 };
+/** Longer lines are hard to read, however wide the terminal. */
+const WIDEST = 100;
 
 /** Plain text without colour or box drawing, since it is read in cron mail as often as in a terminal. */
-export function renderReport(report: Report, places: Places, { all = false } = {}): string {
+export function renderReport(report: Report, places: Places, { all = false, width = 80 } = {}): string {
   const { since, until, sessions, faults, days } = report;
-  const some = <T>(items: T[], render: (item: T) => string[], noun: string) => {
+  const some = <T>(items: T[], render: (item: T) => Row[], noun: string) => {
     const left = all ? 0 : items.length - MOST_LISTED;
     if (left <= 0) return items.map(render);
-    return [...items.slice(0, MOST_LISTED).map(render), [`${count(left, `more ${noun}`)}. To list all, add: --all`]];
+    return [
+      ...items.slice(0, MOST_LISTED).map(render),
+      [{ text: `${count(left, `more ${noun}`)}. To list all, add: --all` }],
+    ];
   };
   const attention = [
     ...some(sessions.filter(needsAttention), describeConcerns, 'session'),
-    ...report.pauses.map(({ dir, why }) => wrap(`${withTilde(dir, places)}: only snapshots, because ${why}`, '  - ')),
+    ...report.pauses.map(({ dir, why }) => bullet(`${withTilde(dir, places)}: ${why}`)),
     ...some(faults, describeFault, 'fault'),
   ].flat();
   const paragraphs = [
-    [`belay report since ${dayOf(since)} ${timeOf(since)}`, ...wrap(summarise(sessions))],
-    attention.length > 0 ? ['Needs attention', ...attention] : [sessions.length > 0 && 'Nothing needs attention.'],
-    until - since > CHART.fromPeriod ? chart(days.slice(-CHART.days)) : [],
+    [{ text: `belay report since ${dayOf(since)} ${timeOf(since)}` }, { text: summarise(sessions) }],
+    attention.length > 0
+      ? [{ text: 'Needs attention' }, ...attention]
+      : sessions.length > 0
+        ? [{ text: 'Nothing needs attention.' }]
+        : [],
+    until - since > CHART.fromPeriod
+      ? chart(days.slice(-CHART.days), Math.max(1, Math.min(CHART.width, width - CHART.labels)))
+      : [],
     ...some(sessions, (session) => renderSession(session, places), 'session'),
     describeActivity(report),
   ];
   return joinLines(
-    paragraphs.map((lines) => joinLines(lines)),
+    paragraphs.map((rows) => fitRows(rows, Math.min(width, WIDEST))),
     '\n\n',
   );
 }
@@ -46,7 +58,7 @@ function summarise(sessions: SessionReport[]): string {
   const cost = `${dollars(sum(({ costUsd = 0 }) => costUsd))}${unpriced > 0 ? ` (cost of ${unpriced} unknown)` : ''}`;
   const totals = [
     count(
-      sum(({ commits }) => commits.length),
+      sum(({ log }) => log.length),
       'commit',
     ),
     sessions.some(({ tokens }) => tokens) &&
@@ -56,27 +68,34 @@ function summarise(sessions: SessionReport[]): string {
   return `${count(sessions.length, 'session')} in ${count(projects, 'project')}: ${joinLines(totals, ', ')}`;
 }
 
-function describeConcerns(session: SessionReport): string[] {
-  return wrap(`${nameOf(session)}: ${session.attention.join('; ')}`, '  - ');
+function bullet(text: string): Row[] {
+  return [{ lead: '  - ', text: oneLine(text, 600) }];
 }
 
-function describeFault(fault: Fault): string[] {
+function describeConcerns(session: SessionReport): Row[] {
+  return bullet(`${nameOf(session)}: ${session.attention.join('; ')}`);
+}
+
+function describeFault(fault: Fault): Row[] {
   const when = `${fault.times > 1 ? 'last ' : ''}on ${dayOf(fault.last)} ${timeOf(fault.last)}`;
-  return wrap(`belay's ${fault.step} step failed ${times(fault.times)}, ${when}: ${fault.detail}`, '  - ');
+  return bullet(`belay's ${fault.step} step failed ${times(fault.times)}, ${when}: ${fault.detail}`);
 }
 
-function chart(days: Day[]): string[] {
+function chart(days: Day[], width: number): Row[] {
   if (days.length === 0) return [];
   const most = Math.max(1, ...days.map(({ toolCalls }) => toolCalls));
   const rows = days.map(({ start, toolCalls, commits }) => {
-    const bar = '#'.repeat(Math.ceil((toolCalls / most) * CHART.width)).padEnd(CHART.width);
+    const bar = '#'.repeat(Math.ceil((toolCalls / most) * width)).padEnd(width);
     const amount = withCommas(toolCalls).padStart(withCommas(most).length);
-    return `  ${dayOf(start)}  ${bar}  ${amount}${commits > 0 ? `, ${count(commits, 'commit')}` : ''}`;
+    return {
+      lead: '  ',
+      text: `${dayOf(start)}  ${bar}  ${amount}${commits > 0 ? `, ${count(commits, 'commit')}` : ''}`,
+    };
   });
-  return ['Tool calls by day', ...rows];
+  return [{ text: 'Tool calls by day' }, ...rows];
 }
 
-function describeActivity({ tools, hooks, faults }: Report): string[] {
+function describeActivity({ tools, hooks, faults }: Report): Row[] {
   const uses = tools.slice(0, 4).map(({ name, calls, failures, ms }) => {
     const failed = failures > 0 ? `, ${withCommas(failures)} failed` : '';
     return `${oneLine(name, 40)} ${withCommas(calls)} (${latencyOf(ms)}${failed})`;
@@ -85,5 +104,8 @@ function describeActivity({ tools, hooks, faults }: Report): string[] {
   const failures = faults.reduce((total, fault) => total + fault.times, 0);
   const medians = hooks.slice(0, 4).map(({ event, medianMs }) => `${event} ${latencyOf(medianMs)}`);
   const health = `${count(events, 'event')}, ${count(failures, 'fault')}. Median times: ${medians.join(', ')}`;
-  return [...wrap(uses.join(', '), 'Tools: '), ...(events > 0 ? wrap(health, 'Hooks: ') : [])];
+  return [
+    { lead: 'Tools: ', text: uses.join(', ') },
+    { lead: 'Hooks: ', text: events > 0 ? health : '' },
+  ].filter(({ text }) => text);
 }

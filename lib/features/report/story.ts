@@ -1,4 +1,4 @@
-import { totalTokens, type Entry, type Note, type Tokens, type Verification } from '../../core/journal/entry.ts';
+import type { Entry, Note, Verification } from '../../core/journal/entry.ts';
 
 type Saved = Omit<Extract<Note, { commit: string }>, 'kind'>;
 
@@ -11,9 +11,12 @@ export interface Story {
   /** Absent until it ends, and again once it is resumed. */
   ending?: { abnormal: boolean; detail: string };
   commits: Saved[];
+  ownCommits: Extract<Note, { kind: 'own commits' }>[];
   /** Its last save, if that went to a snapshot and not to the branch. */
   snapshot?: Saved;
+  /** The worst of `checks`, which has each worktree's last result. */
   verification?: Verification;
+  checks: Record<string, Verification>;
   sentBack: number;
   /** Why it was last sent back, or let go. */
   failure?: string;
@@ -22,12 +25,26 @@ export interface Story {
   held: Record<string, string>;
   toolCalls: number;
   toolFailures: number;
-  tokens?: Tokens;
-  costUsd?: number;
+  /** Tool calls that the client did not run, with nobody there to allow them. */
+  refused: number;
+  /** Absent unless a turn ended with nobody there. */
+  unattended?: { changed: boolean; asks: boolean };
 }
 
+const WORST_FIRST: Verification[] = ['failed', 'timed out', 'not run', 'partial', 'passed'];
+
 export function newStory({ session, project, at }: Entry): Story {
-  const nothingYet = { commits: [], sentBack: 0, guarded: [], held: {}, toolCalls: 0, toolFailures: 0 };
+  const nothingYet = {
+    commits: [],
+    ownCommits: [],
+    checks: {},
+    refused: 0,
+    sentBack: 0,
+    guarded: [],
+    held: {},
+    toolCalls: 0,
+    toolFailures: 0,
+  };
   return { session, project, from: at, to: at, ...nothingYet };
 }
 
@@ -45,7 +62,7 @@ export function worktreeOf({ commits, snapshot, project }: Story): string {
   return (commits.at(-1) ?? snapshot)?.dir ?? project;
 }
 
-export function isFailing({ verification }: Story): boolean {
+export function isFailing(verification?: Verification): boolean {
   return verification === 'failed' || verification === 'timed out';
 }
 
@@ -63,13 +80,23 @@ function addNote(story: Story, note: Note): void {
       break;
     case 'blocked':
     case 'told':
+      if (note.step === 'state file') break;
       if (note.kind === 'blocked') story.sentBack++;
       if (note.kind === 'blocked' || note.step === 'verify') story.failure = note.detail;
       break;
     case 'verified':
-      // Saving more without checking it does not make a failure go away.
-      if (note.result !== 'not run' || note.cleared || !isFailing(story)) story.verification = note.result;
-      if (note.cleared) story.failure = note.detail;
+      addResult(story, note);
+      break;
+    case 'own commits':
+      story.ownCommits.push(note);
+      break;
+    case 'unattended':
+      story.refused += note.refused;
+      story.unattended = {
+        changed: note.changed || Boolean(story.unattended?.changed),
+        // Sending the agent back does not answer its question.
+        asks: note.asks || (note.afterBlock && Boolean(story.unattended?.asks)),
+      };
       break;
     case 'held':
       story.held[note.path] = note.detail;
@@ -77,15 +104,13 @@ function addNote(story: Story, note: Note): void {
     case 'ended':
       story.ending = { abnormal: note.abnormal, detail: note.detail };
       break;
-    case 'usage':
-      addUsage(story, note);
-      break;
     default:
   }
 }
 
-/** The last Stop's totals can reach the journal after SessionEnd's, which alone have the cost. */
-function addUsage(story: Story, { tokens, costUsd }: Extract<Note, { kind: 'usage' }>): void {
-  const growth = totalTokens(tokens) - (story.tokens ? totalTokens(story.tokens) : -1);
-  if (growth > 0 || (growth === 0 && costUsd !== undefined)) Object.assign(story, { tokens, costUsd });
+function addResult(story: Story, { result, cleared, detail, dir = '' }: Extract<Note, { kind: 'verified' }>): void {
+  // Saving more without checking it does not make a failure go away.
+  if (result !== 'not run' || cleared || !isFailing(story.checks[dir])) story.checks[dir] = result;
+  story.verification = WORST_FIRST.find((each) => Object.values(story.checks).includes(each));
+  if (cleared && !isFailing(story.verification)) story.failure = detail;
 }

@@ -22,7 +22,7 @@ const MOST_NOTES = 50;
 
 /** Journals a save, and tells the person what is out of the ordinary. Each thing is told once, and a commit each time. */
 export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'isFirst'>, elsewhere = false): Outcome {
-  const { stored, verified, cleared } = saved;
+  const { stored, verified, cleared, ownCommits = [] } = saved;
   const { dir } = workspace.project;
   const where = elsewhere ? ` in ${withTilde(dir, workspace.places)}` : '';
   const held = saved.held.filter(({ name }, index) => told.isFirst(`held ${dir}/${index < MOST_NOTES ? name : ''}`));
@@ -36,6 +36,7 @@ export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'is
 
   const notes: Note[] = [
     ...cleared.map((detail): Note => ({ kind: 'told', step: 'save', detail })),
+    ...ownCommits.map(({ from, to }): Note => ({ kind: 'own commits', from, to, dir })),
     ...held.slice(0, MOST_NOTES).map(({ name, reason }): Note => ({ kind: 'held', path: name, detail: reason })),
   ];
   if (stored) {
@@ -50,9 +51,8 @@ export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'is
       ...(obstacle && ['expected', 'paused'].includes(obstacle.kind) && { expected: true }),
     });
   }
-  // Only the session's own worktree is checked. Of another, that is worth knowing if it has checks.
   const isWorthNoting = verified !== 'not run' || (stored && (!elsewhere || workspace.config.verify.run.length > 0));
-  if (verified && isWorthNoting) notes.push({ kind: 'verified', result: verified, detail: `${verified}${where}` });
+  if (verified && isWorthNoting) notes.push({ kind: 'verified', result: verified, dir, detail: `${verified}${where}` });
   const lines = [...cleared, isNews && stored && describeStored(stored), held.length > 0 && describeHeld(held)];
   return { person: joinLines(lines.map((line) => line && `belay${where}: ${line}`)), notes };
 }

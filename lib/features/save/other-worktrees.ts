@@ -1,5 +1,6 @@
 import type { HookContext } from '../../core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
+import type { Verification } from '../../core/journal/entry.ts';
 import { readTurn, worktreesEntered } from '../../core/ownership/turns.ts';
 import { findProject, looseProject, type Project } from '../../core/project/project.ts';
 import { openWorkspace, type Workspace } from '../../core/project/workspace.ts';
@@ -17,12 +18,15 @@ export function otherWorktrees(hook: HookContext): Workspace[] {
   return distinct(hook, projects).filter((workspace) => !whyUnsavable(workspace));
 }
 
+/** What Stop does in a worktree before it saves there. */
+export interface Review {
+  /** Whether work that an earlier turn saved there is still to be reviewed. */
+  isDue: (there: HookContext) => boolean;
+  run: (there: HookContext, work: TurnWork) => Promise<{ outcome: Outcome; verified: Verification }>;
+}
+
 /** Saves the other worktrees in which the session has work, and the repositories in `commit.also`. */
-export async function saveOthers(
-  hook: HookContext,
-  occasion: Occasion,
-  prepare?: (there: HookContext, work: TurnWork) => Promise<Outcome>,
-): Promise<Outcome> {
+export async function saveOthers(hook: HookContext, occasion: Occasion, review?: Review): Promise<Outcome> {
   const listed = hook.config.commit.also
     .map((path) => expandPath(path, '/', hook.places))
     .map(
@@ -33,17 +37,18 @@ export async function saveOthers(
   const also = distinct(hook, listed);
   const visited = otherWorktrees(hook).filter((workspace) => {
     const turn = readTurn(workspace, occasion.session);
-    return !also.some(({ project }) => project.dir === workspace.project.dir) && (turn?.open || turn?.owed);
+    const isDue = turn?.open || turn?.owed || review?.isDue({ ...hook, ...workspace });
+    return isDue && !also.some(({ project }) => project.dir === workspace.project.dir);
   });
 
   const outcomes: Outcome[] = [];
   for (const workspace of [...visited, ...also]) {
     const [there, whole] = [{ ...hook, ...workspace }, also.includes(workspace)];
     using work = openTurnWork(there, true);
-    if (prepare && !whole) outcomes.push(await prepare(there, work));
+    const { outcome = {}, verified = 'not run' } = (whole ? undefined : await review?.run(there, work)) ?? {};
     // The agent's words are about the work, and not about whatever else such a repository holds.
     const closing = whole ? undefined : occasion.closing;
-    outcomes.push(await attempt('save', () => work.save({ ...occasion, closing, verified: 'not run', whole })));
+    outcomes.push(outcome, await attempt('save', () => work.save({ ...occasion, closing, verified, whole })));
   }
   return combine(...outcomes);
 }

@@ -3,11 +3,11 @@ import { chosenObstacle, describeObstacle } from '../../core/git/obstacle.ts';
 import { readable, type RawPath } from '../../core/git/raw-path.ts';
 import { diffTrees } from '../../core/git/trees.ts';
 import type { Verification } from '../../core/journal/entry.ts';
-import { isHeld, noteCommit, writeLedger } from '../../core/ownership/ledger.ts';
+import { isHeld, noteCommit, writeLedger, type Ledger } from '../../core/ownership/ledger.ts';
 import { NOWHERE } from '../../core/ownership/reach.ts';
 import { readTurn, updateTurn, type Turn } from '../../core/ownership/turns.ts';
 import { ownFiles } from '../../core/ownership/uncommitted.ts';
-import { oneMoreFailure, updateHealth } from '../../core/saving/health.ts';
+import { oneMoreFailure, oneMoreSnapshot, updateHealth } from '../../core/saving/health.ts';
 import { Session } from '../../core/session/session.ts';
 import { CANNOT_WRITE, messageOf, unless } from '../../core/system/errors.ts';
 import { chooseFiles } from './commit/choose-files.ts';
@@ -44,6 +44,8 @@ export interface Saved {
   held: Held[];
   /** The session's files that have a secret: held back, or committed by the agent itself. */
   secrets: Held[];
+  /** What the agent has committed itself since the last save. */
+  ownCommits?: Ledger['commits'];
   /** Stale locks that were moved aside. */
   cleared: string[];
 }
@@ -102,7 +104,9 @@ async function tryToSave(
   const seen = isOn && !obstacle ? await withRoomForCommit(worktree, first, occasion) : first;
   const { files, held } = chooseFiles(workspace, seen, occasion, obstacle);
   if (turn) held.push(...hiddenEdits(worktree, turn.started));
-  const secrets = await secretsOf(worktree, seen, session);
+  const ownCommits = seen.ledger.commits.filter((commit) => commit.session === session);
+  seen.ledger.commits = seen.ledger.commits.filter((commit) => !ownCommits.includes(commit));
+  const secrets = await secretsOf(worktree, seen, session, ownCommits);
   const verified = occasion.verified === 'passed' && held.length > 0 ? 'partial' : occasion.verified;
   const closing = wordsFor(turn, occasion.closing ?? '', isNew);
   // Work that is waiting on purpose needs no second snapshot.
@@ -130,7 +134,14 @@ async function tryToSave(
     unrecorded: undefined,
   });
   if (stored) noteHealth(worktree, occasion, stored, stored.kind === 'committed' || Boolean(isChosen));
-  return { stored, verified: verified === 'passed' && plan?.isPartial ? 'partial' : verified, held, secrets, cleared };
+  return {
+    stored,
+    verified: verified === 'passed' && plan?.isPartial ? 'partial' : verified,
+    held,
+    secrets,
+    ownCommits,
+    cleared,
+  };
 }
 
 /** The limit on snapshots does not hold for what is to be committed. */
@@ -176,10 +187,13 @@ async function settle(
   writeLedger(workspace, after.ledger);
 }
 
-async function secretsOf(worktree: Worktree, { captured, ledger }: Look, session: string): Promise<Held[]> {
+async function secretsOf(
+  worktree: Worktree,
+  { captured, ledger }: Look,
+  session: string,
+  commits: Ledger['commits'],
+): Promise<Held[]> {
   const held = ownFiles(ledger, session).flatMap(({ path, after }) => (isHeld(after) && captured.held.get(path)) || []);
-  const commits = ledger.commits.filter((commit) => commit.session === session);
-  ledger.commits = ledger.commits.filter((commit) => commit.session !== session);
   // Amended or rebased commits may be gone.
   const changes = await Promise.all(commits.map(({ from, to }) => diffTrees(worktree, from, to).catch(() => [])));
   const { secrets } = await inspectContent(worktree, changes.flat());
@@ -196,7 +210,9 @@ function noteHealth(
   { kind, commit, obstacle }: Stored,
   isAsWanted: boolean,
 ) {
+  const turn = readTurn(workspace, session)?.started ?? workspace.now();
   updateHealth(workspace, (health) => ({
+    ...(kind === 'snapshot' && oneMoreSnapshot(health, turn)),
     lastSave: { at: workspace.now(), kind, commit, session, cause: obstacle?.cause },
     ...(obstacle?.kind === 'lasting' && !retry && oneMoreFailure(health, describeObstacle(obstacle))),
     ...(isAsWanted && { failures: undefined }),

@@ -5,6 +5,7 @@ import { readBlobs } from '../../core/git/trees.ts';
 import type { HookContext } from '../../core/hook/context.ts';
 import { combine, type Outcome } from '../../core/hook/outcome.ts';
 import { blobOf } from '../../core/ownership/ledger.ts';
+import { workSpansOf } from '../../core/ownership/spans.ts';
 import { readTurn, updateTurn } from '../../core/ownership/turns.ts';
 import { ownFiles, type OwnFile } from '../../core/ownership/uncommitted.ts';
 import { once } from '../../core/system/waiting.ts';
@@ -16,7 +17,7 @@ import { save } from './save.ts';
 import { reworking } from './tool-calls.ts';
 import { keepCheckpoint } from './turn/checkpoint.ts';
 import { lookAgain, lookNow, type Look } from './turn/look.ts';
-import { hasUnspannedWork, workSpansOf } from './turn/work-spans.ts';
+import { hasUnspannedWork } from './turn/work-spans.ts';
 import { contentIn } from './worktree/content.ts';
 import { whyUnsavable, Worktree } from './worktree/worktree.ts';
 

@@ -7,6 +7,7 @@ import { makePrivateFolder, replaceFile } from '../../core/system/private-files.
 import { endGroups } from '../../core/system/process-id.ts';
 import { runInShell } from '../../core/system/shell-command.ts';
 import { MEGABYTE, SECOND, sizeOf } from '../../core/text/units.ts';
+import { noteResult } from './failing.ts';
 import { commandFailure, type Failure } from './failure.ts';
 import { setMark } from './marks.ts';
 
@@ -36,11 +37,13 @@ export async function runChecks(workspace: Workspace, options: CheckOptions): Pr
       const failure = await runCheck(workspace, command, { deadline, log, groups });
       if (!failure) continue;
       setMark(workspace, before, false);
+      noteResult(workspace, failure);
       return failure;
     }
   } finally {
     await endGroups(groups);
   }
+  noteResult(workspace);
   // If the files changed meanwhile, there is no telling which content passed.
   if ((await content()) === before) setMark(workspace, before, true);
   return undefined;

@@ -2,7 +2,7 @@ import { replayFacts, Unreplayable } from '../../core/verdict/facts.ts';
 import type { Replayed, VerdictRecord } from '../../core/verdict/record.ts';
 import type { PolicyConfig } from '../../core/verdict/rule.ts';
 import { decideGate, type GateVerdict } from './decide.ts';
-import type { Pause } from './handover.ts';
+import type { Pause } from './pause.ts';
 
 /** Decides a recorded Stop again, by default with the configuration of the time. No command is run. */
 export function replayGate(record: VerdictRecord, config: PolicyConfig | undefined = record.config): Replayed {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { linkedWorktrees, repoAt } from '../../../core/git/locate.ts';
+import { workSpansOf } from '../../../core/ownership/spans.ts';
 import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
 import { findProject } from '../../../core/project/project.ts';
 import { listedProjects } from '../../../core/project/registry.ts';
@@ -11,7 +12,6 @@ import { removeProjectRecords, removeRecords } from '../../../core/state/remove.
 import { Problem } from '../../../core/system/errors.ts';
 import { realPath, statOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
-import { workSpansOf } from '../../../features/save/turn/work-spans.ts';
 import type { Cli, Command } from '../command.ts';
 
 export const forget: Command = {

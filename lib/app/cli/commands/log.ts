@@ -4,9 +4,9 @@ import { searchJournal } from '../../../core/journal/search.ts';
 import { findProject } from '../../../core/project/project.ts';
 import { realPath } from '../../../core/system/files.ts';
 import { expandPath } from '../../../core/system/paths.ts';
-import { joinLines } from '../../../core/text/shape.ts';
+import { fitRows } from '../../../core/text/rows.ts';
 import { count } from '../../../core/text/units.ts';
-import { logLines } from '../../../features/report/log-lines.ts';
+import { logRows } from '../../../features/report/log-lines.ts';
 import { UsageError, type Cli, type Command } from '../command.ts';
 import { momentOption } from '../moment-option.ts';
 
@@ -39,10 +39,8 @@ export const log: Command<Options> = {
     ];
     const shown = found.slice(-Number(limit));
     const left = found.length - shown.length;
-    const text = joinLines([
-      left > 0 && `${count(left, 'earlier event')} not shown. To list all, add: --limit 0`,
-      ...shown.flatMap(logLines),
-    ]);
+    const more = left > 0 ? [{ text: `${count(left, 'earlier event')} not shown. To list all, add: --limit 0` }] : [];
+    const text = fitRows([...more, ...shown.flatMap(logRows)], cli.columns);
     return { text: text || 'No events match.', data: shown };
   },
 };

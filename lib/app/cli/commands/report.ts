@@ -14,6 +14,6 @@ export const report: Command<{ since?: string; all?: boolean }> = {
   async run(cli, _, { since = '24h', all }) {
     const data = await buildReport(cli, momentOption('--since', since, cli.now()));
     const failed = data.sessions.some(needsAttention) || data.pauses.length > 0 || data.faults.length > 0;
-    return { text: renderReport(data, cli.places, { all }), data, failed };
+    return { text: renderReport(data, cli.places, { all, width: cli.columns }), data, failed };
   },
 };

@@ -1,4 +1,5 @@
 import { RULES } from '../../../../hooks/rules.ts';
+import { fitRows } from '../../../core/text/rows.ts';
 import { joinLines, oneLine } from '../../../core/text/shape.ts';
 import { stateOf, withUserRules } from '../../../features/guard/decide.ts';
 import { FEEDBACK_RULES } from '../../../features/research/feedback.ts';
@@ -18,9 +19,19 @@ export const rules: Command = {
       return { id: rule.id, state: onlyTells ? 'tell' : state, summary: rule.summary, instead: rule.instead };
     });
     const width = Math.max(...data.map(({ id }) => id.length));
-    const lines = data.map(({ id, state, summary }) => `${state.padEnd(4)}  ${id.padEnd(width)}  ${oneLine(summary)}`);
+    const lines = data.map(({ id, state, summary }) => ({
+      lead: `${state.padEnd(4)}  ${oneLine(id).padEnd(width)}  `,
+      text: summary,
+    }));
     const strays = Object.keys(config.guard.rules).filter((id) => !data.some((rule) => rule.id === id));
     const warnings = strays.map((id) => `[guard.rules] names ${id}, but no rule has that id.`);
-    return { text: joinLines([lines.join('\n'), ...warnings, caveat], '\n\n'), data };
+    const paragraphs = [lines, ...[...warnings, caveat].map((text) => (text ? [{ text }] : []))];
+    return {
+      text: joinLines(
+        paragraphs.map((rows) => fitRows(rows, cli.columns)),
+        '\n\n',
+      ),
+      data,
+    };
   },
 };

@@ -1,6 +1,7 @@
 import { treesOf, treeWith } from '../../../core/git/tree-with.ts';
 import { diffTrees, emptyTree, mergeTrees, missingObjects, treeOf, type TreeChange } from '../../../core/git/trees.ts';
 import { writeLedger } from '../../../core/ownership/ledger.ts';
+import { workSpansOf, type WorkSpan } from '../../../core/ownership/spans.ts';
 import { turnsIn } from '../../../core/ownership/turns.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { allSessions } from '../../../core/session/life.ts';
@@ -11,7 +12,7 @@ import { mapLimited } from '../../../core/system/waiting.ts';
 import { listSome } from '../../../core/text/shape.ts';
 import { withMutex } from '../locks/mutex.ts';
 import { look } from '../turn/look.ts';
-import { inLayers, recordWorkSpans, workSpansOf, type WorkSpan } from '../turn/work-spans.ts';
+import { inLayers, recordWorkSpans } from '../turn/work-spans.ts';
 import { whyUnsavable, Worktree } from '../worktree/worktree.ts';
 
 export interface SessionWork {

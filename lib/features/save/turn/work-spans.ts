@@ -3,27 +3,12 @@ import type { RawPath } from '../../../core/git/raw-path.ts';
 import { treesOf } from '../../../core/git/tree-with.ts';
 import type { Entry, TreeChange } from '../../../core/git/trees.ts';
 import { changeFor, isHeld, versionIn, type Edit, type Ledger, type Version } from '../../../core/ownership/ledger.ts';
+import type { WorkSpan } from '../../../core/ownership/spans.ts';
 import type { Turn } from '../../../core/ownership/turns.ts';
 import { Session } from '../../../core/session/session.ts';
 import { unfitToKeep } from '../worktree/inspect-content.ts';
 import { keepTrees } from '../worktree/snapshots.ts';
 import { Worktree } from '../worktree/worktree.ts';
-
-/** A stretch of a session's own work: the difference between two trees. */
-export interface WorkSpan {
-  at: number;
-  project: string;
-  dir: string;
-  branch?: string;
-  from: string;
-  to: string;
-  /** When its turn began. */
-  turn?: number;
-  /** It takes work back: by `belay undo`, or by a rewind or an edit between turns. */
-  takesBack?: boolean;
-  /** The paths at which it only removed uncommitted changes, so that the branch has nothing to take back. */
-  offBranch?: RawPath[];
-}
 
 /** A commit that was just made, whose trees can serve a span with the same changes. */
 export interface Committed {
@@ -32,9 +17,7 @@ export interface Committed {
   changes: TreeChange[];
 }
 
-export function workSpansOf(session: Session): WorkSpan[] {
-  return session.record<WorkSpan>('workSpans').readLines();
-}
+const MOST_PATHS = 1000;
 
 export function hasUnspannedWork({ edits }: Ledger, session: string): boolean {
   return [...edits.values()].some((all) => all.some((edit) => edit.owner === session && !edit.spanned));
@@ -64,10 +47,19 @@ export async function recordWorkSpans(
       const { from, to } = trees;
       if (trees !== committed && config.commit.mode !== 'off') await keepTrees(worktree, [from, to], turn.session);
       const where = { at: now(), project: project.root, dir: project.dir, branch: ledger.branch };
-      const offBranch = layer.map(({ path }) => path).filter((path) => onlyRemoves(ledger, path, turn.session));
+      const paths = layer.map(({ path }) => path);
+      const offBranch = paths.filter((path) => onlyRemoves(ledger, path, turn.session));
       new Session(places, turn.session)
         .record<WorkSpan>('workSpans')
-        .append({ ...where, from, to, turn: turn.started, takesBack: takesBack || turn.undoes, offBranch });
+        .append({
+          ...where,
+          from,
+          to,
+          turn: turn.started,
+          takesBack: takesBack || turn.undoes,
+          offBranch,
+          paths: paths.slice(0, MOST_PATHS),
+        });
     }
   }
   for (const { edit } of due) edit.spanned = true;

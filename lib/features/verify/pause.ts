@@ -6,6 +6,7 @@ import type { Env } from '../../core/system/system.ts';
 export interface Pause {
   subagentsWorking: boolean;
   onlyAsks: boolean;
+  planning?: boolean;
 }
 
 const DID =
@@ -24,6 +25,7 @@ const CLAIMS_WORK = new RegExp(
 );
 const OFFERS_NEXT_STEP =
   /\b(?:I|me to) (?:\w+ )?(?:commit|push|merge|deploy|ship)\b|\b(?:open|create|raise) (?:a|the) (?:PR|pull request)|anything else/i;
+const OFFERS_MORE = /\b(?:like|want) me to\b|\blet me know\b/i;
 const LIST_ITEM = /^\s*(?:[-*•]|\(?\w{1,2}[.)])\s/;
 /** Enough of each end of a message to tell, however long it is. */
 const READ_LIMIT = 4000;
@@ -32,31 +34,38 @@ export function isHandover(event: Events['Stop'], env: Env): boolean {
   return whyNoHandover(pauseOf(event), isAttended(env)) === undefined;
 }
 
-export function pauseOf({ subagentsWorking, lastMessage }: Events['Stop']): Pause {
-  return { subagentsWorking, onlyAsks: onlyAsks(lastMessage) };
+export function pauseOf({ subagentsWorking, lastMessage, planning }: Events['Stop']): Pause {
+  return { subagentsWorking, onlyAsks: onlyAsks(lastMessage), planning };
 }
 
 export function whyNoHandover(pause: Pause, attended: boolean): string | undefined {
   if (pause.subagentsWorking) return 'subagents are still working';
+  if (pause.planning) return 'the agent cannot edit in plan mode';
   return attended && pause.onlyAsks ? 'the agent is asking a question' : undefined;
 }
 
-/** Ends in a question, perhaps with a list of choices, and neither claims finished work nor offers to ship it. */
+/** Ends in a question that is more than an offer to go on. */
+export function leavesQuestion(message: string): boolean {
+  return readMessage(message).questions.some((line) => !OFFERS_NEXT_STEP.test(line) && !OFFERS_MORE.test(line));
+}
+
+/** Ends in a question, and neither claims finished work nor offers to ship it. */
 function onlyAsks(message: string): boolean {
-  const ends = message.length > 2 * READ_LIMIT ? [message.slice(0, READ_LIMIT), message.slice(-READ_LIMIT)] : [message];
-  const prose = ends.join('\n').replace(/```[^]*?```|`[^`\n]*`/g, 'code');
-  const lines = prose.split('\n').filter((line) => line.trim());
-  const closing = lines.slice(
-    Math.max(
-      0,
-      lines.findLastIndex((line) => !LIST_ITEM.test(line)),
-    ),
-  );
-  if (!closing.some(isQuestion)) return false;
+  const { lines, questions } = readMessage(message);
+  if (questions.length === 0) return false;
   const sentences = lines.flatMap((line) => line.split(/(?<=[.!?;:—])\s+/));
   return !sentences.some((sentence) =>
     isQuestion(sentence) ? OFFERS_NEXT_STEP.test(sentence) : CLAIMS_WORK.test(sentence),
   );
+}
+
+/** Its lines of prose, and those that close it with a question, which a list of choices may follow. */
+function readMessage(message: string): { lines: string[]; questions: string[] } {
+  const ends = message.length > 2 * READ_LIMIT ? [message.slice(0, READ_LIMIT), message.slice(-READ_LIMIT)] : [message];
+  const prose = ends.join('\n').replace(/```[^]*?```|`[^`\n]*`/g, 'code');
+  const lines = prose.split('\n').filter((line) => line.trim() && !/^\W{0,3}commit\W{0,3}:/i.test(line));
+  const lastParagraph = lines.findLastIndex((line) => !LIST_ITEM.test(line));
+  return { lines, questions: lines.slice(Math.max(0, lastParagraph)).filter(isQuestion) };
 }
 
 function isQuestion(text: string): boolean {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isHandover } from '../../../lib/features/verify/handover.ts';
+import { isHandover } from '../../../lib/features/verify/pause.ts';
 
 const hands = (lastMessage, attended = '1', subagentsWorking = false) =>
   isHandover({ lastMessage, subagentsWorking }, { CLAUDE_CODE_SESSION_ATTENDED: attended });
