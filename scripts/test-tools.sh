@@ -18,19 +18,31 @@ link_first() {
 
 from_conda() {
   for conda in micromamba mamba conda; do
-    command -v "$conda" >/dev/null && "$conda" create -q -y -p "$tools/$1" -c conda-forge "$1" >/dev/null && return
+    command -v "$conda" >/dev/null && "$conda" create -q -y -p "$tools/$1" -c conda-forge "$2" >/dev/null && return
   done
   return 1
 }
 
 from_pypi() {
-  [ "$1" = ruff ] && python3 -m venv "$tools/$1" && "$tools/$1/bin/pip" -q install "$1"
+  { [ "$1" = ruff ] || [ "$1" = black ]; } && python3 -m venv "$tools/$1" && "$tools/$1/bin/pip" -q install "$1"
 }
 
-# $2 is the package, where its name differs from the program's.
+# A version manager's shim is passed over, since it finds no tool from the tests' throwaway home.
+on_path() {
+  found=$(command -v "$1") && case $found in */shims/* | */.cargo/bin/*) false ;; *) echo "$found" ;; esac
+}
+
+# provide PROGRAM [CONDA PACKAGE]
 provide() {
-  [ -x "$tools/bin/$1" ] || link_first "$1" "$(command -v "$1")" ||
-    { { from_conda "${2:-$1}" || from_pypi "$1"; } && link_first "$1" "$tools/${2:-$1}/bin/$1"; }
+  [ -x "$tools/bin/$1" ] || link_first "$1" "$(on_path "$1")" ||
+    { { from_conda "$1" "${2:-$1}" || from_pypi "$1"; } && link_first "$1" "$tools/$1/bin/$1"; }
+}
+
+provide_from_npm() {
+  [ -x "$tools/bin/oxfmt" ] && return
+  npm install --prefix "$tools/npm" --ignore-scripts --no-audit --no-fund --loglevel=error \
+    @biomejs/biome@2 dprint @dprint/json oxfmt || return
+  for program in biome dprint oxfmt; do link_first "$program" "$tools/npm/node_modules/.bin/$program" || return; done
 }
 
 # $1 is the name to link it as, and $2 its version.
@@ -49,6 +61,12 @@ lack() {
 
 provide ruff || lack ruff 'Install it with your package manager, or: pipx install ruff'
 provide shellcheck || lack shellcheck 'Install it with your package manager.'
+provide black || lack black 'Install it with your package manager, or: pipx install black'
+provide shfmt go-shfmt || lack shfmt 'Install it with your package manager.'
+provide gofmt go-nocgo || lack gofmt 'Install Go.'
+{ [ ! -x "$tools/bin/rustfmt" ] && link_first rustfmt "$(rustup which rustfmt 2>/dev/null)"; } ||
+  provide rustfmt rust || lack rustfmt 'Install Rust.'
+provide_from_npm || lack 'Biome, dprint and oxfmt' 'Check that npm can fetch them.'
 provide lsof || lack lsof 'Install it with your package manager.'
 provide_client claude $client_version || lack 'the Claude Code client' 'Check that npm can fetch @anthropic-ai/claude-code.'
 provide_client claude-oldest $oldest_client_version || lack 'the oldest client' 'Check that npm can fetch @anthropic-ai/claude-code.'

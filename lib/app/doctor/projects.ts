@@ -14,7 +14,7 @@ import { run } from '../../core/system/run.ts';
 import type { System } from '../../core/system/system.ts';
 import { joinLines, shellWord } from '../../core/text/shape.ts';
 import { count, DAY, durationOf } from '../../core/text/units.ts';
-import { missingTools } from '../../features/format/choose.ts';
+import { missingTools } from '../../features/format/in-use.ts';
 import { stuckLocks } from '../../features/save/locks/foreign-locks.ts';
 import { whyUnsavable } from '../../features/save/worktree/worktree.ts';
 import { fail, warn, withAllClear, type Finding } from './finding.ts';

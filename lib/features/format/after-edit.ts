@@ -2,7 +2,7 @@ import type { HookContext } from '../../core/hook/context.ts';
 import { combine, type Outcome } from '../../core/hook/outcome.ts';
 import type { Events } from '../../core/host/events.ts';
 import { count } from '../../core/text/units.ts';
-import { chooseTools, tidyablePath } from './choose.ts';
+import { mayHaveTools, tidyablePath } from './choose.ts';
 import { report, SYNTAX, type Judged } from './findings.ts';
 import { dueOf, markDue, noteChecked, seenOf } from './ledger.ts';
 import { tidy } from './tidy.ts';
@@ -11,7 +11,7 @@ import { tidy } from './tidy.ts';
 export async function formatWritten(event: Events['PostToolUse'], hook: HookContext): Promise<Outcome> {
   const { config, session } = hook;
   const path = config.format.when !== 'never' && 'path' in event.call && tidyablePath(hook, event.call.path);
-  if (!path || chooseTools(hook, path).length === 0) return {};
+  if (!path || !mayHaveTools(hook, path)) return {};
   const { original } = dueOf(session, path) ?? event;
   if (config.format.when === 'stop') {
     markDue(session, path, original);

@@ -3,7 +3,7 @@ import type { HookContext } from '../../core/hook/context.ts';
 import { combine, type Outcome } from '../../core/hook/outcome.ts';
 import { isAttended } from '../../core/host/client.ts';
 import { versionOf } from '../../core/system/files.ts';
-import { chooseTools, tidyablePath } from './choose.ts';
+import { mayHaveTools, tidyablePath } from './choose.ts';
 import { report, type Judged } from './findings.ts';
 import { allDue, noteChecked, seenOf } from './ledger.ts';
 import type { Candidate } from './plan.ts';
@@ -42,7 +42,7 @@ export async function formatChanged(
 ): Promise<Tidied> {
   if (hook.config.format.when === 'never') return { outcome: {}, rewrote: false };
   const candidates = withDueFiles(hook, files, handingOver);
-  const hasWork = candidates.some((one) => unseen(hook, [one]).length > 0 && chooseTools(hook, one.path).length > 0);
+  const hasWork = candidates.some((one) => unseen(hook, [one]).length > 0 && mayHaveTools(hook, one.path));
   if (!hasWork) return { outcome: {}, rewrote: false };
   // Beside a person, the agent is not sent to mend what may be their typing.
   const doubtful = new Set(files.filter(({ inferred }) => inferred && isAttended(hook.env)).map(({ path }) => path));

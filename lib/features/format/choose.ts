@@ -6,38 +6,10 @@ import type { Workspace } from '../../core/project/workspace.ts';
 import { unless } from '../../core/system/errors.ts';
 import { realPath, statOf } from '../../core/system/files.ts';
 import { isInside } from '../../core/system/paths.ts';
-import type { Tool } from './tool.ts';
+import { isKnownKind, type Choice, type Chooser } from './style/chooser.ts';
 import { customTool } from './tools/custom.ts';
-import { prettier } from './tools/prettier.ts';
-import { ruff } from './tools/ruff.ts';
-import { shellcheck } from './tools/shellcheck.ts';
 
-export interface Choice {
-  tool: Tool;
-  /**
-   * `expected`: on code, where the tool's absence is worth a word. `if-installed`: on documents and data.
-   * `if-configured`: only where the project asks for the tool.
-   */
-  use: 'expected' | 'if-installed' | 'if-configured';
-}
-
-const BUILT_IN: (Choice & { extensions: RegExp; shebang?: RegExp })[] = [
-  { tool: prettier, use: 'expected', extensions: /^\.(?:[cm]?[jt]s|[jt]sx)$/ },
-  {
-    tool: prettier,
-    use: 'if-installed',
-    extensions: /^\.(?:css|scss|less|vue|html|json[c5]?|ya?ml|mdx?|graphql|gql)$/,
-  },
-  // Only a plugin parses these.
-  {
-    tool: prettier,
-    use: 'if-configured',
-    extensions: /^\.(?:svelte|astro|php|java|rb|xml|sql|liquid|prisma|pug|sol)$/,
-  },
-  { tool: ruff, use: 'expected', extensions: /^\.pyi?$/, shebang: /^#!.*\b(?:python[\d.]*|uv run)\b/ },
-  { tool: shellcheck, use: 'expected', extensions: /^\.(?:sh|bash|ksh|bats)$/, shebang: /^#!.*\b(?:ba|da|k)?sh\b/ },
-];
-
+const SHEBANGS = { py: /^#!.*\b(?:python[\d.]*|uv run)\b/, sh: /^#!.*\b(?:ba|da|k)?sh\b/ };
 const MACHINE_MADE = /(?:[.-]lock\.(?:json|ya?ml)|\/npm-shrinkwrap\.json|\.min\.\w+)$/;
 const OTHER_PEOPLES = /(?:^|\/)(?:\.git|node_modules|\.venv|site-packages)\//;
 
@@ -55,15 +27,30 @@ export function tidyablePath(workspace: Workspace, path: string): string | undef
   return untouchable.some(isNamedBy) ? undefined : real;
 }
 
+/** Whether some tool could take the file. It reads none of the project's settings. */
+export function mayHaveTools(workspace: Workspace, path: string): boolean {
+  return ownTools(workspace, path).length > 0 || isKnownKind(kindOf(path));
+}
+
 /** In the order in which they run. */
-export function chooseTools(workspace: Workspace, path: string): Choice[] {
-  const own = workspace.config.format.tools.filter(({ paths }) => matchesAnywhere(workspace, paths, path));
-  if (own.length > 0) return own.map((entry) => ({ tool: customTool(entry), use: 'expected' }));
-  if (MACHINE_MADE.test(path)) return [];
-  const extension = extname(path).toLowerCase();
-  if (extension) return BUILT_IN.filter(({ extensions }) => extensions.test(extension));
+export function chooseTools(workspace: Workspace, chooser: Chooser, path: string): Choice[] {
+  const own = ownTools(workspace, path);
+  return own.length > 0 ? own : chooser.choose(path, kindOf(path));
+}
+
+/** The file's extension, or the one that its shebang stands for. Empty for a file that no built-in tool may take. */
+export function kindOf(path: string): string {
+  if (MACHINE_MADE.test(path)) return '';
+  if (extname(path)) return extname(path).slice(1).toLowerCase();
   const firstLine = firstLineOf(path);
-  return BUILT_IN.filter(({ shebang }) => shebang?.test(firstLine));
+  return Object.entries(SHEBANGS).find(([, shebang]) => shebang.test(firstLine))?.[0] ?? '';
+}
+
+function ownTools(workspace: Workspace, path: string): Choice[] {
+  const setup = { configured: true, wanted: true, folder: workspace.project.dir, projectArgs: '' };
+  return workspace.config.format.tools
+    .filter(({ paths }) => matchesAnywhere(workspace, paths, path))
+    .map((entry) => ({ ...setup, tool: customTool(entry) }));
 }
 
 function isWritableFile(path: string): boolean {
@@ -83,13 +70,4 @@ function firstLineOf(path: string): string {
   } finally {
     closeSync(descriptor);
   }
-}
-
-/** The names of the tools that the project is configured for, but that neither it nor PATH has. */
-export function missingTools(workspace: Workspace): string[] {
-  const { project, config } = workspace;
-  if (config.format.when === 'never') return [];
-  const tools = [prettier, ruff, shellcheck, ...config.format.tools.map(customTool)];
-  const missing = tools.filter((tool) => tool.configuredIn(project.dir) && !tool.find(workspace, project.dir));
-  return [...new Set(missing.map(({ name }) => name))];
 }

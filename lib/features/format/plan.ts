@@ -1,9 +1,10 @@
 import { dirname } from 'node:path';
-import { foldersToSearch } from '../../core/project/user-files.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { Problem } from '../../core/system/errors.ts';
-import { chooseTools } from './choose.ts';
+import { chooseTools, kindOf } from './choose.ts';
 import { SourceFile, type Original } from './source-file.ts';
+import { Chooser } from './style/chooser.ts';
+import { DOCUMENTS } from './style/styles.ts';
 import type { Job, Tool } from './tool.ts';
 
 export interface Candidate {
@@ -17,51 +18,47 @@ export interface Candidate {
 }
 
 export interface Plan {
-  jobs: (Pick<Job, 'program' | 'configured' | 'files'> & { tool: Tool })[];
+  jobs: (Pick<Job, 'program' | 'configured' | 'folder' | 'projectArgs' | 'files'> & { tool: Tool })[];
   /** The names of tools that were wanted and not found. */
   missing: Set<string>;
-}
-
-interface Setup {
-  tool: Tool;
-  program?: string;
-  configured: boolean;
 }
 
 /** Reads the files that some tool takes, and makes one job of all that can share a run. */
 export function planJobs(workspace: Workspace, candidates: Candidate[], skip: Job['skip']): Plan {
   const plan: Plan = { jobs: [], missing: new Set() };
-  const setupOf = setupFinder(workspace);
+  const chooser = new Chooser(workspace);
+  const programOf = programFinder(workspace);
   for (const { path, original, byShell, layoutOnly } of candidates) {
     let file: SourceFile | undefined;
-    for (const { tool, use } of chooseTools(workspace, path)) {
-      const { program, configured } = setupOf(tool, dirname(path));
-      if (!program && (configured || use === 'expected')) plan.missing.add(tool.name);
-      const needsConfiguration = use === 'if-configured' || (use === 'if-installed' && byShell);
-      if (!program || (needsConfiguration && !configured) || (layoutOnly && tool.mayFix)) continue;
+    const choices = chooseTools(workspace, chooser, path);
+    const isDocument = DOCUMENTS.includes(kindOf(path));
+    // On code, a default is expected unless the project has a tool of its own.
+    const isExpected = !isDocument && choices.every(({ source }) => !source);
+    for (const { tool, wanted, configured, folder, projectArgs } of choices) {
+      if (typeof tool === 'string') continue;
+      const program = programOf(tool, dirname(path));
+      if (!program && (wanted || isExpected)) plan.missing.add(tool.name);
+      if (!program || (isDocument && byShell && !configured) || (layoutOnly && tool.mayFix)) continue;
       file ??= open({ path, original, layoutOnly }, skip);
       if (!file) break;
-      const job = plan.jobs.find(
-        (one) => one.tool === tool && one.program === program && one.configured === configured,
+      const setup = { tool, program, configured, folder, projectArgs };
+      const job = plan.jobs.find((one) =>
+        Object.entries(setup).every(([key, value]) => Reflect.get(one, key) === value),
       );
       if (job) job.files.push(file);
-      else plan.jobs.push({ tool, program, configured, files: [file] });
+      else plan.jobs.push({ ...setup, files: [file] });
     }
   }
   return plan;
 }
 
-/** Looks for a tool and its configuration once per folder. */
-function setupFinder(workspace: Workspace): (tool: Tool, folder: string) => Setup {
-  const byFolder = new Map<string, Setup[]>();
+/** Looks for a tool once per folder. */
+function programFinder(workspace: Workspace): (tool: Tool, folder: string) => string | undefined {
+  const found = new Map<string, string | undefined>();
   return (tool, folder) => {
-    const setups = byFolder.get(folder) ?? [];
-    const known = setups.find((setup) => setup.tool === tool);
-    if (known) return known;
-    const configured = foldersToSearch(workspace, folder).some(tool.configuredIn);
-    const setup = { tool, program: tool.find(workspace, folder), configured };
-    byFolder.set(folder, [...setups, setup]);
-    return setup;
+    const key = `${tool.name} in ${folder}`;
+    if (!found.has(key)) found.set(key, tool.find(workspace, folder));
+    return found.get(key);
   };
 }
 

@@ -10,6 +10,8 @@ import type { Job } from './tool.ts';
 
 /** For one run of a tool. */
 export const TOOL_DEADLINE = 15 * SECOND;
+/** Forced colour beats NO_COLOR, and spoils the output that belay reads. rustup would download a missing toolchain. */
+const TOOL_ENV = { NO_COLOR: '1', FORCE_COLOR: undefined, CLICOLOR_FORCE: undefined, RUSTUP_AUTO_INSTALL: '0' };
 const OWN_PROGRAMS = ['node_modules/.bin', '.venv/bin', 'venv/bin'];
 
 /** The project's copy that is nearest to `folder`, else the one on PATH. Nothing is ever downloaded. */
@@ -25,7 +27,7 @@ export async function runTool(
   { cwd = hook.project.dir, input }: { cwd?: string; input?: string } = {},
 ): Promise<RunResult> {
   const timeoutMs = TOOL_DEADLINE + (files.length - 1) * SECOND;
-  const result = await run(hook, program, args, { cwd, input, timeoutMs, env: { ...hook.env, NO_COLOR: '1' } });
+  const result = await run(hook, program, args, { cwd, input, timeoutMs, env: { ...hook.env, ...TOOL_ENV } });
   if (result.timedOut) throw timedOut(timeoutMs);
   return result;
 }

@@ -3,7 +3,7 @@ import { combine, recurringFault, type Outcome } from '../../core/hook/outcome.t
 import { refuseStrangersCode } from '../../core/project/strangers.ts';
 import { shownPath } from '../../core/project/user-files.ts';
 import { listSome } from '../../core/text/shape.ts';
-import { judge, type Finding, type Judged } from './findings.ts';
+import { judge, SYNTAX, type Finding, type Judged } from './findings.ts';
 import { planJobs, type Candidate } from './plan.ts';
 import type { SourceFile } from './source-file.ts';
 
@@ -44,7 +44,9 @@ export async function tidy(
   const unchecked = new Set(jobs.flatMap((job) => (broken.has(job.program) ? job.files : [])));
   const checked = new Map<SourceFile, Judged[]>();
   for (const file of files) {
-    const own = findings.flatMap((found) => found.filter(({ path }) => path === file.path));
+    const byTool = findings.map((found) => found.filter(({ path }) => path === file.path));
+    // Each tool would report the same syntax error.
+    const own = byTool.find((found) => found.some(({ rule }) => rule === SYNTAX)) ?? byTool.flat();
     if (file.overtaken) skip(`${shownPath(hook, file.path)} changed while it was being tidied.`);
     else if (!unchecked.has(file)) checked.set(file, await judge(file, own));
   }

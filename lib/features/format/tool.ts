@@ -1,16 +1,18 @@
-import { join } from 'node:path';
 import type { HookContext } from '../../core/hook/context.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
-import { isFile, readStored } from '../../core/system/files.ts';
 import type { Finding } from './findings.ts';
 import type { SourceFile } from './source-file.ts';
 
-/** One formatter or linter at work on files that share its program and whether the project configures it. */
+/** One formatter or linter at work on files that share its program and the project's set-up of it. */
 export interface Job {
   hook: HookContext;
   program: string;
-  /** If not, a file that was not in the tool's style before keeps its own. */
+  /** The project keeps these files in the tool's style. If not, one that was not in it before keeps its own. */
   configured: boolean;
+  /** Where the project sets the tool up. */
+  folder: string;
+  /** The arguments of the project's own command for the tool, as written. */
+  projectArgs: string;
   files: SourceFile[];
   /** Whether what was put off while the agent worked is now to be fixed. */
   handingOver: boolean;
@@ -22,19 +24,8 @@ export interface Tool {
   name: string;
   /** What to call `run` with for files in `folder`: the project's own copy, else the one on PATH. */
   find: (workspace: Workspace, folder: string) => string | undefined;
-  /** Whether this very folder holds a configuration for it. */
-  configuredIn: (folder: string) => boolean;
   /** It may change more than layout, and cannot be told not to. */
   mayFix?: boolean;
   /** Rewrites the files that it can improve, and returns what is left. */
   run: (job: Job) => Promise<Finding[]>;
-}
-
-export function holdsAny(folder: string, names: string[]): boolean {
-  return names.some((name) => isFile(join(folder, name)));
-}
-
-/** Whether a file that many tools share, such as package.json, has a part for one of them. */
-export function mentions(folder: string, name: string, sign: RegExp): boolean {
-  return holdsAny(folder, [name]) && sign.test(readStored(join(folder, name)) ?? '');
 }

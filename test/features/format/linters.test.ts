@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { findProject } from '../../../lib/core/project/project.ts';
 import { openWorkspace } from '../../../lib/core/project/workspace.ts';
 import { createSystem } from '../../../lib/core/system/system.ts';
-import { missingTools } from '../../../lib/features/format/choose.ts';
+import { missingTools } from '../../../lib/features/format/in-use.ts';
 import { BOTH_WAYS, hasTool, sandbox, TOOLS } from '../../support/sandbox.ts';
 
 describe.each(BOTH_WAYS)('$way', ({ warm }) => {

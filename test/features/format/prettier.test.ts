@@ -76,7 +76,7 @@ test('a thread that hangs is replaced, and delays no guard', async () => {
 });
 
 test('what is ignored, read-only, generated, not text or outside the project is not touched', async () => {
-  const files = { '.prettierignore': 'vendor\n', 'web/.gitignore': 'out\n', 'lint/biome.json': '{}' };
+  const files = { '.prettierignore': 'vendor\n', 'web/.gitignore': 'out\n', 'lint/deno.json': '{}' };
   const config =
     '[guard]\nreadonly = ["data/raw", "scans"]\n[[guard.generated]]\npaths = ["gen/**"]\nsource = "Run codegen."';
   const { box, project, session, written } = open(true, { files, config });

@@ -24,7 +24,6 @@ export function customTool(entry: Entry): Tool {
       name.includes('/')
         ? [expandPath(name, workspace.project.dir, workspace.places)].find(isExecutable)
         : findProgram(name, workspace, folder),
-    configuredIn: () => true,
     mayFix: entry.run.some((word) => /fix|^(check|lint)$|lint$|flake|imports|^-[aA]$|autocorrect/.test(word)),
     async run(job) {
       const oneByOne = args.some((arg) => arg.includes(PLACEHOLDER));

@@ -7,6 +7,7 @@ import type * as Prettier from 'prettier';
 import { messageOf } from '../../../core/system/errors.ts';
 import { isFile, realPath } from '../../../core/system/files.ts';
 import { isInside } from '../../../core/system/paths.ts';
+import type { Formatted } from '../restyle.ts';
 
 export interface Question {
   /** The folder of the prettier package. */
@@ -17,10 +18,7 @@ export interface Question {
   folders: string[];
 }
 
-/** Has neither `formatted` nor an error when the file is ignored or has no parser. */
-export interface Answer {
-  formatted?: string;
-  syntaxError?: { line?: number; message: string };
+export interface Answer extends Formatted {
   failure?: string;
   /** Files that were loaded for this answer and stay cached. */
   loaded?: string[];

@@ -1,8 +1,5 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { applyPatch } from 'diff';
-import { realPath } from '../../../core/system/files.ts';
-import { claimFile, makePrivateFolder } from '../../../core/system/private-files.ts';
 import { mapLimited } from '../../../core/system/waiting.ts';
 import { outputOf, runTool } from '../programs.ts';
 import type { SourceFile } from '../source-file.ts';
@@ -19,9 +16,17 @@ type Diffs = Map<string, string>;
  * What a ruff command would change. Asking for diffs lets one run serve many files, while belay keeps the writing, and
  * so can leave alone a file that changed meanwhile or was never in ruff's style.
  */
-export function propose(job: Job, command: string[]): Promise<Diffs> {
-  const paths = job.files.map(({ path }) => path);
-  return diffsOf(job, command, paths, job.hook.project.dir);
+export async function propose(job: Job, command: string[]): Promise<Diffs> {
+  const diffs: Diffs = new Map();
+  if (job.files.length === 0) return diffs;
+  const result = await runTool(job, [...command, '--diff', ...COMMON_FLAGS, ...job.files.map(({ path }) => path)]);
+  // A file that does not parse spoils the exit code, but not the diffs of the others.
+  const output = result.stderr.includes('Failed to parse') ? result.stdout.toString() : outputOf(result);
+  const [, ...pieces] = output.split(FILE_HEADER);
+  for (let index = 0; index < pieces.length; index += 2) {
+    diffs.set(resolve(job.hook.project.dir, pieces[index] ?? ''), pieces[index + 1] ?? '');
+  }
+  return diffs;
 }
 
 export async function apply(job: Job, command: string[], diffs: Diffs): Promise<void> {
@@ -33,36 +38,13 @@ export async function apply(job: Job, command: string[], diffs: Diffs): Promise<
   }
 }
 
-async function diffsOf(job: Job, command: string[], paths: string[], cwd: string): Promise<Diffs> {
-  const diffs: Diffs = new Map();
-  if (paths.length === 0) return diffs;
-  const result = await runTool(job, [...command, '--diff', ...COMMON_FLAGS, ...paths], { cwd });
-  // A file that does not parse spoils the exit code, but not the diffs of the others.
-  const output = result.stderr.includes('Failed to parse') ? result.stdout.toString() : outputOf(result);
-  const [, ...pieces] = output.split(FILE_HEADER);
-  for (let index = 0; index < pieces.length; index += 2) {
-    diffs.set(resolve(cwd, pieces[index] ?? ''), pieces[index + 1] ?? '');
-  }
-  return diffs;
-}
-
 /** The files that are new, or whose earlier text the command would not have changed. */
 async function inStyleBefore(job: Job, command: string[]): Promise<SourceFile[]> {
-  const { project, session } = job.hook;
-  const originals = await mapLimited(job.files, 4, async (file) => ({ file, text: await file.original() }));
-  const fresh = originals.filter(({ text }) => text === null).map(({ file }) => file);
-  const older = originals.flatMap(({ file, text }) => (typeof text === 'string' ? [{ file, text }] : []));
-  if (older.length === 0) return fresh;
-
-  makePrivateFolder(session.folder);
-  const mirror = realPath(mkdtempSync(join(session.folder, 'originals-')));
-  const copyOf = ({ path }: SourceFile) => join(mirror, relative(project.dir, path));
-  try {
-    for (const { file, text } of older) claimFile(copyOf(file), text);
-    const files = older.map(({ file }) => file);
-    const diffs = await diffsOf(job, command, files.map(copyOf), mirror);
-    return [...fresh, ...files.filter((file) => !diffs.has(copyOf(file)))];
-  } finally {
-    rmSync(mirror, { recursive: true, force: true });
-  }
+  const kept = await mapLimited(job.files, 4, async (file) => {
+    const input = await file.original();
+    if (typeof input !== 'string') return input === null ? [file] : [];
+    const args = [...command, '--diff', ...COMMON_FLAGS, `--stdin-filename=${file.path}`, '-'];
+    return (await runTool(job, args, { input })).exitCode === 0 ? [file] : [];
+  });
+  return kept.flat();
 }

@@ -1,6 +1,6 @@
 import { SYNTAX, type Finding } from '../findings.ts';
 import { findProgram, outputOf, runTool } from '../programs.ts';
-import { holdsAny, mentions, type Job, type Tool } from '../tool.ts';
+import type { Job, Tool } from '../tool.ts';
 import { apply, COMMON_FLAGS, propose } from './ruff-diffs.ts';
 
 interface Diagnostic {
@@ -8,7 +8,7 @@ interface Diagnostic {
   code: string | null;
   message: string;
   location: { row: number };
-  fix: { applicability: string } | null;
+  fix: object | null;
 }
 
 /** An unused import or variable: the edit that uses it may be the next one. */
@@ -19,15 +19,17 @@ const SYNTAX_CODES = [null, 'E999', 'invalid-syntax'];
 export const ruff: Tool = {
   name: 'ruff',
   find: (workspace, folder) => findProgram('ruff', workspace, folder),
-  configuredIn: (folder) =>
-    holdsAny(folder, ['ruff.toml', '.ruff.toml']) || mentions(folder, 'pyproject.toml', /^\s*\[tool\.ruff[.\]]/m),
-  run: tidyPython,
+  run: (job) => tidyPython(job, true),
 };
 
+/** For a project whose style comes from another formatter. */
+export const ruffAsLinter: Tool = { ...ruff, run: (job) => tidyPython(job, false) };
+
 /** The work of `ruff check --fix` and then `ruff format`, each run only on the files that need it. */
-async function tidyPython(job: Job): Promise<Finding[]> {
+async function tidyPython(job: Job, formats: boolean): Promise<Finding[]> {
+  const proposeLayout = (some: Job) => propose(formats ? some : { ...some, files: [] }, ['format']);
   // Most files need no fix, so their formatting is worked out at the same time.
-  const [found, formatting] = await Promise.all([check(job), propose(job, ['format'])]);
+  const [found, formatting] = await Promise.all([check(job), proposeLayout(job)]);
   const filesWith = (test: (finding: Checked) => boolean) => {
     const paths = new Set(found.filter(test).map(({ path }) => path));
     return job.files.filter(({ path }) => paths.has(path));
@@ -40,10 +42,11 @@ async function tidyPython(job: Job): Promise<Finding[]> {
   const fixable = sound(
     filesWith((finding) => finding.fixable && isDue(finding)).filter(({ layoutOnly }) => !layoutOnly),
   );
-  await apply(fixable, fix, await propose(fixable, fix));
+  // Fixes are not style: a file that was due for some before the edit would have other lines rewritten.
+  await apply({ ...fixable, configured: false }, fix, await propose(fixable, fix));
   const fixed = sound(fixable.files.filter(({ rewritten }) => rewritten));
   for (const { path } of fixed.files) formatting.delete(path);
-  await apply(sound(job.files), ['format'], new Map([...formatting, ...(await propose(fixed, ['format']))]));
+  await apply(sound(job.files), ['format'], new Map([...formatting, ...(await proposeLayout(fixed))]));
 
   // A rewrite fixes some findings and moves the lines of the others.
   const stale = filesWith(() => true).filter(({ rewritten }) => rewritten);
@@ -65,6 +68,6 @@ async function check(job: Job): Promise<Checked[]> {
     message,
     putOff: PUT_OFF.includes(String(code)),
     // Whether an unsafe fix is applied is for the project's configuration to say.
-    fixable: fix?.applicability === 'safe' || (fix !== null && job.configured),
+    fixable: fix !== null,
   }));
 }

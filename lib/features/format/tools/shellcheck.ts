@@ -1,6 +1,6 @@
 import { SYNTAX, type Finding } from '../findings.ts';
 import { findProgram, outputOf, runTool } from '../programs.ts';
-import { holdsAny, type Job, type Tool } from '../tool.ts';
+import type { Job, Tool } from '../tool.ts';
 
 interface Comment {
   file: string;
@@ -18,7 +18,6 @@ const PARSER_GAVE_UP = 1072;
 export const shellcheck: Tool = {
   name: 'shellcheck',
   find: (workspace, folder) => findProgram('shellcheck', workspace, folder),
-  configuredIn: (folder) => holdsAny(folder, ['.shellcheckrc', 'shellcheckrc']),
   run: lint,
 };
 
