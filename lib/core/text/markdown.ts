@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { Lexer, type MarkedToken, type Tokens } from 'marked';
 import { withoutFrontMatter } from './front-matter.ts';
 import { MEGABYTE } from './units.ts';
@@ -11,20 +12,27 @@ export interface Part {
   depth: number;
   /** As written, with the heading. */
   text: string;
-  items: Tokens.ListItem[];
+  /** The heading first. */
+  blocks: MarkedToken[];
+}
+
+/** Pasted text has colour codes and odd spaces, beside which Markdown sees no bullet or heading. */
+export function withoutPastedDamage(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/[\u200B\uFEFF]/g, '')
+    .replace(/[\u00A0\u2007\u202F]/g, ' ');
 }
 
 export function partsOf(markdown: string): Part[] {
-  let part: Part = { title: '', depth: 0, text: '', items: [] };
+  let part: Part = { title: '', depth: 0, text: '', blocks: [] };
   const parts = [part];
-  // Pasted text has no-break spaces, after which Markdown sees no bullet or heading.
-  const source = withoutFrontMatter(markdown).replace(/[\u00A0\u2007\u202F]/g, ' ');
+  const source = withoutFrontMatter(withoutPastedDamage(markdown));
   for (const block of new Lexer().blockTokens(source) as MarkedToken[]) {
     if (block.type === 'heading') {
-      part = { title: withoutEmphasis(block.text), depth: block.depth, text: '', items: [] };
+      part = { title: withoutEmphasis(block.text), depth: block.depth, text: '', blocks: [] };
       parts.push(part);
     }
-    if (block.type === 'list') part.items = part.items.concat(block.items);
+    part.blocks.push(block);
     if (block.type !== 'html' || !block.raw.trimStart().startsWith('<!--')) part.text += block.raw;
   }
   return parts;
@@ -44,6 +52,16 @@ export function sectionAt(parts: Part[], index: number): string {
     .map((part) => part?.text)
     .join('')
     .trim();
+}
+
+/** The heading's text as a reader sees it, without the markup of code, links and images. */
+export function renderedTitle({ blocks: [heading] }: Part): string {
+  const textOf = (token: MarkedToken): string => {
+    if (token.type === 'image' || token.type === 'html') return '';
+    if ('tokens' in token && token.tokens) return (token.tokens as MarkedToken[]).map(textOf).join('');
+    return token.type === 'text' ? token.text.replace(/&#?\w+;/g, '') : 'text' in token ? token.text : '';
+  };
+  return heading?.type === 'heading' ? (Lexer.lexInline(heading.text) as MarkedToken[]).map(textOf).join('') : '';
 }
 
 export function itemsWithin(item: Tokens.ListItem): Tokens.ListItem[] {

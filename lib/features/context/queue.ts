@@ -1,62 +1,71 @@
-import type { Tokens } from 'marked';
 import { findUserFile, foldersToSearch, readUserFile, shownPath } from '../../core/project/user-files.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { Problem } from '../../core/system/errors.ts';
-import { itemsWithin, MARKDOWN_LIMIT, partsBelow, partsOf } from '../../core/text/markdown.ts';
-import { oneLine } from '../../core/text/shape.ts';
+import { MARKDOWN_LIMIT, withoutPastedDamage } from '../../core/text/markdown.ts';
+import { joinLines, printable } from '../../core/text/shape.ts';
 import { count } from '../../core/text/units.ts';
 import type { Section } from './sections.ts';
+import { openTasks, type Reading } from './tasks/open-tasks.ts';
+
+interface TaskFile extends Reading {
+  name: string;
+  text: string;
+}
 
 const USUAL_NAMES = ['QUEUE.md', 'TASKS.md', 'TODO.md'];
-const FINISHED = /^\W*(?:recently )?(?:done|completed?|finished|closed|archived?|shipped|cancell?ed)\b/i;
-/** Markdown knows only `[ ]` and `[x]`. People also write `[]`, and `[~]` or `[/]` for work under way. */
-const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[(.?)\](?!\()\s*/u;
-const TICKED = /^[x✓✔-]$/i;
+const TITLE_OF_A_MANUAL =
+  /^#+ .*\b(?:(?:job|message|priority|background|e?mail) queues?|queues? (?:system|api|architecture|guide|setup))\b/i;
+const WORDS_OF_A_MANUAL =
+  /\b(?:enqueue|dequeue|fifo|retries|redis|broker|consumer|producer|dead.letter|backoff|bullmq|celery|sqs|jobs)/gi;
 
 export function queueSection(workspace: Workspace, folder: string): Section | undefined {
   const { queue } = workspace.config.context;
-  const path = findUserFile(workspace, foldersToSearch(workspace, folder), queue ? [queue] : USUAL_NAMES);
-  if (queue && !path) throw new Problem(`context.queue names ${queue}, which does not exist.`);
-  if (!path) return undefined;
-  const name = shownPath(workspace, path);
-  const { lines, total } = openTasks(readUserFile(workspace, path, MARKDOWN_LIMIT));
-  const body = total > 0 ? lines.join('\n') : 'No list item in it is open.';
+  const passedOver: TaskFile[] = [];
+  for (const path of candidates(workspace, folder)) {
+    const text = readUserFile(workspace, path, MARKDOWN_LIMIT);
+    const file = { name: shownPath(workspace, path), text, ...openTasks(text) };
+    if (!queue && documentsAQueue(file)) continue;
+    if (!file.doubt) return listed(file, passedOver);
+    passedOver.push(file);
+  }
+  return passedOver[0] && quoted(passedOver[0]);
+}
+
+/** The nearest first. */
+function* candidates(workspace: Workspace, folder: string): Generator<string> {
+  const { queue } = workspace.config.context;
+  const folders = foldersToSearch(workspace, folder);
+  if (queue) {
+    const path = findUserFile(workspace, folders, [queue]);
+    if (!path) throw new Problem(`context.queue names ${queue}, which does not exist.`);
+    return yield path;
+  }
+  for (const dir of folders) {
+    for (const name of USUAL_NAMES) {
+      const path = findUserFile(workspace, [dir], [name]);
+      if (path) yield path;
+    }
+  }
+}
+
+function documentsAQueue({ name, text, usesBoxes, doubt }: TaskFile): boolean {
+  if (!/queue\.md$/i.test(name)) return false;
+  const terms = new Set(text.toLowerCase().match(WORDS_OF_A_MANUAL)).size;
+  if (TITLE_OF_A_MANUAL.test(text.trimStart())) return terms >= (usesBoxes ? 3 : 1);
+  return !usesBoxes && terms >= (doubt ? 3 : 5);
+}
+
+function listed({ name, lines, total, overruled }: TaskFile, passedOver: TaskFile[]): Section {
+  const body = joinLines([
+    ...passedOver.map((file) => `(${file.name} may hold tasks too, but belay cannot tell which.)`),
+    overruled > 0 && `(Not counted: ${count(overruled, 'unticked item')} under headings that say they are finished.)`,
+    total > 0 ? lines.join('\n') : 'Nothing in it is open.',
+  ]);
   return { title: `${count(total, 'open task')} in ${name}`, body, rest: `in ${name}` };
 }
 
-/** Under their headings. In a file without checkboxes, every item is open unless it is struck out or filed as done. */
-export function openTasks(markdown: string): { lines: string[]; total: number } {
-  const parts = partsOf(markdown);
-  const finished = new Set(
-    parts.flatMap((part, index) => (FINISHED.test(part.title) ? [part, ...partsBelow(parts, index)] : [])),
-  );
-  const usesBoxes = parts.some(({ items }) => items.some(holdsCheckbox));
-  const groups = parts.map((part) => ({
-    heading: part.depth > 1 ? [`${oneLine(part.title)}:`] : [],
-    tasks: part.items.flatMap((item) => (usesBoxes ? unticked(item, '') : finished.has(part) ? [] : plainTask(item))),
-  }));
-  return {
-    lines: groups.flatMap(({ heading, tasks }) => (tasks.length > 0 ? [...heading, ...tasks] : [])),
-    total: groups.reduce((sum, { tasks }) => sum + tasks.length, 0),
-  };
-}
-
-function holdsCheckbox(item: Tokens.ListItem): boolean {
-  return CHECKBOX.test(item.raw) || itemsWithin(item).some(holdsCheckbox);
-}
-
-function unticked(item: Tokens.ListItem, indent: string): string[] {
-  const mark = CHECKBOX.exec(item.raw)?.[1];
-  const isOpen = mark !== undefined && !TICKED.test(mark);
-  const own = isOpen ? [`${indent}- ${mark.trim() && `[${mark}] `}${summaryOf(item.raw.replace(CHECKBOX, ''))}`] : [];
-  return [...own, ...itemsWithin(item).flatMap((inner) => unticked(inner, isOpen ? `${indent}  ` : indent))];
-}
-
-function plainTask({ text }: Tokens.ListItem): string[] {
-  return text.trim() && !text.startsWith('~~') ? [`- ${summaryOf(text)}`] : [];
-}
-
-/** The item's first paragraph, without the lists inside it. */
-function summaryOf(text: string): string {
-  return oneLine(text.split(/\n[ \t]*(?:\n|[-*+]\s|\d+[.)]\s)/, 1).join(''), 300);
+function quoted({ name, text, doubt }: TaskFile): Section {
+  const beginning = printable(withoutPastedDamage(text).trim());
+  const body = `belay cannot tell which tasks are open: ${doubt}. The file begins:\n\n${beginning}`;
+  return { title: `Tasks in ${name}`, body, rest: `in ${name}` };
 }

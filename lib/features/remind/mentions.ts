@@ -1,5 +1,5 @@
 import type { Contact } from './contacts-file.ts';
-import { wordSet, wordsOf, type Word } from './words.ts';
+import { ALSO_WORDS, wordSet, wordsOf, type Word } from './words.ts';
 
 /** Contacts by each of their names, as folded words joined by a space. */
 export interface NameIndex {
@@ -8,12 +8,6 @@ export interface NameIndex {
   longest: Map<string, number>;
 }
 
-/** Names that are everyday words too. They count only when written as a name. */
-const ALSO_WORDS = wordSet(`
-  will mark bill may june april august grace hope faith joy rose lily ivy dawn summer sky rain ray max min pat sue rob
-  jack frank grant chase drew art gene guy dean don earl miles nick norm page penny rich rusty sandy victor wade ward
-  ruby jade amber crystal pearl hunter mason cliff chip chuck buck bud carol harry lance reed hazel olive holly iris
-  dev can van sun long young king lane bob cat dot tab tag mac ram red val doc boss lead`);
 const TITLES = wordSet('dr prof professor mr mrs ms mx sir the');
 /** After one of these, a capital that opens the sentence belongs to a verb: "Will it pass?", "Mark the task done". */
 const AFTER_A_VERB = wordSet(`

@@ -1,3 +1,5 @@
+import { unescape } from 'node:querystring';
+import Slugger, { slug } from 'github-slugger';
 import type { Config } from '../../core/config/schema.ts';
 import {
   findUserFile,
@@ -9,8 +11,16 @@ import {
 import type { Workspace } from '../../core/project/workspace.ts';
 import { Problem } from '../../core/system/errors.ts';
 import { realPath, versionOf } from '../../core/system/files.ts';
-import { MARKDOWN_LIMIT, partsOf, sectionAt, type Part } from '../../core/text/markdown.ts';
-import { fitLines, joinLines } from '../../core/text/shape.ts';
+import { fitMarkdown } from '../../core/text/fences.ts';
+import {
+  MARKDOWN_LIMIT,
+  partsOf,
+  renderedTitle,
+  sectionAt,
+  withoutEmphasis,
+  type Part,
+} from '../../core/text/markdown.ts';
+import { joinLines } from '../../core/text/shape.ts';
 import { fold, hasPhrase, isPhrase } from './words.ts';
 
 type Reminder = Config['remind'][number];
@@ -43,13 +53,20 @@ function quoteSection(workspace: Workspace, reference: string, cwd: string): str
   const file = shownPath(workspace, path);
   const index = heading ? indexOfHeading(parts, heading) : 0;
   if (index < 0) throw new Problem(`A reminder names "${reference}", but ${file} has no such heading.`);
-  return fitLines(sectionAt(parts, index), SECTION_LIMIT, () => `(The rest is in ${file}.)`);
+  return fitMarkdown(sectionAt(parts, index), SECTION_LIMIT, () => `(The rest is in ${file}.)`);
 }
 
-/** The heading itself, also when written as a link's anchor, or else the first that holds its words. */
+/** The heading with that anchor on GitHub, or that text, or else the first that holds its words. */
 function indexOfHeading(parts: Part[], heading: string): number {
-  const spaced = (text: string) => fold(text.replaceAll('-', ' '));
+  const slugger = new Slugger();
+  const anchors = parts.map((part) => (part.depth > 0 ? slugger.slug(renderedTitle(part)) : undefined));
+  const spaced = (text: string) => fold(withoutEmphasis(text).replaceAll('-', ' '));
   const titles = parts.map(({ title }) => spaced(title));
-  const exact = titles.indexOf(spaced(heading));
-  return exact >= 0 ? exact : titles.findIndex((title) => hasPhrase(title, spaced(heading)));
+  const found = [
+    anchors.indexOf(unescape(heading).trim()),
+    titles.indexOf(spaced(heading)),
+    anchors.indexOf(slug(unescape(heading).trim())),
+    titles.findIndex((title) => hasPhrase(title, spaced(heading))),
+  ];
+  return found.find((index) => index >= 0) ?? -1;
 }

@@ -4,6 +4,13 @@ const SPACED = String.raw`(?![${UNSPACED}])[\p{L}\p{N}\p{M}_]`;
 const WORD = new RegExp(`[${UNSPACED}]|(?:${SPACED})+`, 'gu');
 const WITHIN_WORD = new RegExp(`^${SPACED}${SPACED}$`, 'u');
 
+/** Names that are everyday words too. They count only when written as a name. */
+export const ALSO_WORDS = wordSet(`
+  will mark bill may june april august grace hope faith joy rose lily ivy dawn summer sky rain ray max min pat sue rob
+  jack frank grant chase drew art gene guy dean don earl miles nick norm page penny rich rusty sandy victor wade ward
+  ruby jade amber crystal pearl hunter mason cliff chip chuck buck bud carol harry lance reed hazel olive holly iris
+  dev can van sun long young king lane bob cat dot tab tag mac ram red val doc boss lead`);
+
 export interface Word {
   written: string;
   folded: string;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openTasks } from '../../../lib/features/context/queue.ts';
+import { openTasks } from '../../../lib/features/context/tasks/open-tasks.ts';
 import { ticketIn } from '../../../lib/features/context/surroundings.ts';
 
 test.each([

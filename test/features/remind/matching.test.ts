@@ -79,3 +79,19 @@ test.each([
 ])('%j is just "run": %s', (prompt, expected) => {
   expect(isPhrase(fold(prompt), 'run')).toBe(expected);
 });
+
+test.each([
+  ['facts under a person', '## Ada Brook\n- **Style:** blunt\n- **Coffee Order:** black', ['Ada Brook']],
+  ['subheadings', '## Ada Brook\nBilling.\n### Open threads\nRefunds.\n### Lisbon Trip\nMay.', ['Ada Brook']],
+  ['topics', '## Data Gaps\n- **Budget:** unknown\n## Meeting Notes\nNone.\n## Mom\nCall.', ['Mom']],
+  ['a company', '## Acme Corp\n### 1. Ada Brook, CTO\nx\n### 👤 Bo Li — design\ny', ['Ada Brook', 'Bo Li']],
+  ['a table', '| Role | Name |\n|-|-|\n| CTO | [Ada Brook](mailto:a@example.com) |', ['Ada Brook']],
+  [
+    'bullets',
+    '- **Ada Brook** runs billing\n- Bo Li\n  - Hobby: chess\n- Team:\n  - Cy Ode: ops',
+    ['Ada Brook', 'Bo Li', 'Cy Ode'],
+  ],
+  ['colour codes', '\x1B[32m- Ada Brook\x1B[0m: billing', ['Ada Brook']],
+])('the people in a file with %s', (_, markdown, names) => {
+  expect(parseContacts(markdown).map((contact) => contact.names[0])).toEqual(names);
+});

@@ -1,0 +1,117 @@
+// A task file as a tree of headings, each with what it says of itself.
+import { partsOf, withoutEmphasis, withoutPastedDamage, type Part } from '../../../core/text/markdown.ts';
+import { entriesOf, flatten, type Entry } from './entries.ts';
+import { bare, legendIn, markOf, stateOfPhrase, stateOfStatus, statusIn, type Legend, type State } from './states.ts';
+
+export interface Heading {
+  title: string;
+  depth: number;
+  /**
+   * `task`: by its box, status line, number or fields. `list`: titled as one, such as "Backlog". `notes`: its plain
+   * bullets are no tasks. `sample`: nothing in it is one.
+   */
+  role: 'title' | 'task' | 'list' | 'notes' | 'sample' | 'other';
+  /** `ticked` has only a check mark before its title. */
+  state?: State | 'unknown' | 'ticked';
+  /** The length of its paragraphs and code. */
+  prose: number;
+  entries: Entry[];
+  below: Heading[];
+}
+
+/** A box or a check mark that starts a line without a bullet, or without a space after one. */
+const UNLISTED = /^([ \t]*)(?:[-*•]|• )?(?=\[[ xX~√✓✔]?\] |[☐⬜☑✅🔲]\uFE0F? )/gmu;
+const SAMPLE =
+  /^(?:(?:task |item |status |entry )?(?:legend|key|template)|(?:task|item|entry) format|(?:table of )?contents|how to use.*|definition of done)$/i;
+const NOTES =
+  /\b(?:notes?|rules?|conventions?|guidelines?|format|examples?|principles|instructions|references?|resources|links|context|background|overview|summary|about|purpose|how to|how this|decisions?|assumptions|constraints|non-goals|team|stack|architecture|commands|criteria|changelog|history|log)$/i;
+const LIST = /^(?:\S+ )?(?:to[ -]?dos?|tasks|backlog|queue|bugs|issues|ideas|wishlist|next steps|nice to have)$/i;
+const FINISHED =
+  /^(?:recently )?(?:done(?! when| criteria| means)|completed|finished|shipped|cancell?ed|archived)\b|^what(?:'s| is| was) done$/i;
+const NUMBERED =
+  /^\W*(?:(?:task|ticket|story|issue|bug|item|tarea|任务)[ #-]*[A-Z]{0,3}-?\d|[A-Z][A-Z\d]{0,7}-[A-Z]{0,3}-?\d+\b|T\d|P\d\]|#\d+)/u;
+const FIELD =
+  /^[-*+ \t]*(?:owner|assignee|priority|estimate|effort|due|depends on|dependencies|acceptance(?: criteria)?|description|task) ?:/im;
+
+export function outlineOf(markdown: string): Heading {
+  const text = withoutPastedDamage(markdown).replace(UNLISTED, '$1- ');
+  const legend = legendIn(text);
+  const parts = partsOf(text);
+  const titles = parts.filter(({ depth }) => depth === 1);
+  const open: Heading[] = [];
+  for (const part of parts) {
+    const isTitle = part.depth === 0 || (titles.length === 1 && part === parts[1] && part.depth === 1);
+    const heading = headingOf(part, legend, isTitle);
+    while ((open.at(-1)?.depth ?? -1) >= part.depth) open.pop();
+    open.at(-1)?.below.push(heading);
+    open.push(heading);
+  }
+  const top = open[0] as Heading;
+  if (!entriesIn(top).some(({ form, state }) => form === 'box' && state === 'open')) markRecords(top);
+  return top;
+}
+
+/** Headings whose bullets have the same labels are filled-in forms, in whatever language: each is one task. */
+function markRecords({ below }: Heading): void {
+  const labelsOf = ({ entries }: Heading) => entries.map(({ text }) => /^([^:：]{1,24})[:：]/.exec(text)?.[1]);
+  const shapes = below
+    .map(labelsOf)
+    .map((labels) => labels.length > 1 && labels.every(Boolean) && labels.slice(0, 2).join());
+  for (const [index, heading] of below.entries()) {
+    const shape = shapes[index];
+    if (heading.role === 'other' && shape && shapes.indexOf(shape) !== shapes.lastIndexOf(shape)) heading.role = 'task';
+    markRecords(heading);
+  }
+}
+
+export function headingsIn(heading: Heading): Heading[] {
+  return heading.role === 'sample' ? [] : [heading, ...heading.below.flatMap(headingsIn)];
+}
+
+export function entriesIn(heading: Heading): Entry[] {
+  return headingsIn(heading).flatMap(({ entries }) => flatten(entries));
+}
+
+function headingOf(part: Part, legend: Legend, isTitle: boolean): Heading {
+  const { title, depth, blocks } = part;
+  const prose = blocks.reduce((sum, { type, raw }) => sum + (/^(?:paragraph|code)$/.test(type) ? raw.length : 0), 0);
+  const heading = { title, depth, prose, entries: entriesOf(part, legend), below: [] };
+  // The status of a whole document says nothing of its tasks.
+  return isTitle ? { ...heading, role: 'title' } : { ...heading, ...meaningOf(part, legend) };
+}
+
+function meaningOf({ title, blocks }: Part, legend: Legend): Pick<Heading, 'role' | 'state'> {
+  const name = bare(title.replace(/\s*[(（].*/, ''));
+  const numbered = NUMBERED.test(
+    title.replace(/^(\W*)(Task|Ticket|Story|Issue|Bug|Item|Tarea)/i, (word) => word.toLowerCase()),
+  );
+  // Where the sample stands in a code block or above a rule, the list after it is the real one.
+  const sampleEnd = blocks.findIndex(({ type }) => type === 'code' || type === 'hr');
+  const goesOn = sampleEnd >= 0 && blocks.slice(sampleEnd).some(({ type }) => type === 'list');
+  if (SAMPLE.test(name) && !goesOn) return { role: 'sample' };
+  // What follows a rule, such as the file's footer, is not the heading's.
+  const rule = blocks.findIndex(({ type }, index) => type === 'hr' && index > 2);
+  const own = withoutEmphasis(
+    blocks
+      .slice(0, rule < 0 ? undefined : rule)
+      .flatMap(unnestedLines)
+      .join('\n'),
+  );
+  const status = statusIn(own);
+  if (status) return { role: 'task', state: stateOfStatus(status) ?? markOf(title, legend)?.state ?? 'unknown' };
+  const phrase = FINISHED.test(name) ? 'closed' : stateOfPhrase(name);
+  if (phrase === 'closed') return { role: 'list', state: phrase };
+  const mark = markOf(title, legend);
+  const state = mark?.kind === 'tick' ? 'ticked' : mark?.state;
+  if (phrase || LIST.test(name)) return { role: 'list', state: state === 'ticked' ? undefined : state };
+  if (numbered || mark?.kind === 'box' || FIELD.test(own)) return { role: 'task', state };
+  return { role: NOTES.test(name) ? 'notes' : 'other', state };
+}
+
+/** A status that is indented belongs to an item, and not to the heading. */
+function unnestedLines(block: Part['blocks'][number]): string[] {
+  if (block.type === 'list') return block.items.map(({ raw }) => raw.split('\n', 1).join(''));
+  if (block.type === 'table')
+    return block.header.length === 2 ? block.rows.map((row) => row.map(({ text }) => text).join(': ')) : [];
+  return block.type === 'paragraph' || block.type === 'blockquote' ? [block.raw] : [];
+}
