@@ -4,6 +4,7 @@ import { statOf } from '../../core/system/files.ts';
 import type { Section } from './sections.ts';
 import type { Standing } from './standing.ts';
 import { ageOf, describeAge, findStateFile } from './state-age.ts';
+import { cutState } from './state-cut.ts';
 
 export async function stateSection(
   workspace: Workspace,
@@ -19,5 +20,5 @@ export async function stateSection(
     report(`the age of ${name}`, error);
     return { changed: statOf(path)?.mtimeMs ?? 0 };
   });
-  return { title: `${name} (${describeAge(age, workspace.now())})`, body, rest: `in ${name}` };
+  return { title: `${name} (${describeAge(age, workspace.now())})`, body, rest: `in ${name}`, cut: cutState };
 }
