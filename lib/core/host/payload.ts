@@ -14,12 +14,16 @@ const WAITING_FOR: Record<string, 'permission' | 'input'> = {
   elicitation_dialog: 'input',
 };
 
+/** How the client wraps what background tasks, other agents and other sessions send. */
+const BY_MACHINE =
+  /^\s*(?:Another Claude session sent a message[^\n<]*\s*|\[[^\]]{1,80}\]\s*)?<(?:task-notification|(?:agent|teammate|cross-session)-message|wake|relay)[\s>]/;
+
 const READERS: { [Name in EventName]: (fields: Fields, common: Common) => Events[Name] } = {
   SessionStart: (fields, common) => ({ ...common, source: optional(fields, 'source') ?? 'startup' }),
   SubagentStart: (_, common) => common,
   UserPromptSubmit: (fields, common) => {
     const prompt = needed(fields, 'prompt');
-    return { ...common, prompt, byMachine: prompt.trimStart().startsWith('<task-notification>') };
+    return { ...common, prompt, byMachine: BY_MACHINE.test(prompt) };
   },
   PreToolUse: readTool,
   PreSkillShellCommand: readTool,

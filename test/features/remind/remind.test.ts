@@ -60,3 +60,22 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     expect(JSON.stringify(box.journal())).not.toContain('Ada');
   });
 });
+
+test('a section is found by its text or its GitHub anchor, and no message of an agent spends it', async () => {
+  const headings = {
+    'Changing `prices.ts`': 'Changing `prices.ts`',
+    '🚀 CI/CD & [deploys](https://example.com)': '-cicd--deploys',
+    'Café `snake_case`?': 'caf%C3%A9-snake_case',
+    Setup: 'setup-1',
+  };
+  const text = Object.keys(headings).map((heading, n) => `## ${heading}\n\nRule ${n}.\n`);
+  const config = Object.values(headings).map((one) => `[[remind]]\nwords = ["ship"]\nsection = "CLAUDE.md#${one}"\n`);
+  const files = { 'CLAUDE.md': `## Setup\n\nOther.\n${text.join('')}` };
+  const session = sandbox()
+    .project('project', { files, config: config.join('') })
+    .session();
+  for (const tag of ['agent-message from="a"', 'teammate-message teammate_id="a"', 'cross-session-message']) {
+    expect((await session.prompt(`<${tag}>ship`)).agent).toBeUndefined();
+  }
+  expect((await session.prompt('ship')).agent).toMatch(/Rule 0[^]+Rule 1[^]+Rule 2[^]+Rule 3/);
+});
