@@ -13,10 +13,13 @@ import {
 } from '../../../core/project/workspace.ts';
 import { alarmOf, readHealth, type Health } from '../../../core/saving/health.ts';
 import { pauseIn } from '../../../core/saving/standing-obstacle.ts';
+import { messageOf } from '../../../core/system/errors.ts';
 import { isFile } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { count, durationOf } from '../../../core/text/units.ts';
+import { describeTool, toolsInUse } from '../../../features/format/in-use.ts';
+import { contactsFile, readContacts } from '../../../features/remind/contacts.ts';
 import { describeHeld } from '../../../features/save/messages.ts';
 import { peek } from '../../../features/save/turn/look.ts';
 import { heldItems } from '../../../features/save/worktree/capture.ts';
@@ -54,10 +57,13 @@ export const status: Command = {
     ];
     const paused = await pauseIn(workspace);
     const stranger = await strangerIn(workspace).catch(() => undefined);
+    const tools = toolsInUse(workspace);
     const rows = {
       Project: withTilde(project.dir, places),
       Configuration: inForce.join(', ') || 'the defaults',
       ...describeFeatures(config),
+      Tools: tools.map(describeTool).join(', ') || 'none',
+      Contacts: describeContacts(workspace),
       Worker: config.worker.enabled ? `on, ${workers} running` : 'off',
       'Last save': describeSave(lastSave, cli.now()),
     };
@@ -80,6 +86,7 @@ export const status: Command = {
         held,
         paused: paused?.cause ?? null,
         workers,
+        tools,
         warnings,
         // A webhook's address is its secret.
         config: { ...config, notify: { ...config.notify, webhook: Boolean(config.notify.webhook) } },
@@ -102,6 +109,16 @@ function describeFeatures({ guard, format, commit, verify, remind, research }: C
     }[commit.mode],
     ...(research.pipeline && { Pipeline: research.pipeline }),
   };
+}
+
+function describeContacts(workspace: Workspace): string {
+  const path = contactsFile(workspace);
+  if (!path) return 'none';
+  try {
+    return `${count(readContacts(workspace, path).length, 'person', 'people')} in ${withTilde(path, workspace.places)}`;
+  } catch (error) {
+    return `unknown: ${messageOf(error)}`;
+  }
 }
 
 function describeSave(save: Health['lastSave'], now: number): string {
