@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { unless } from '../../../core/system/errors.ts';
-import { listFolder, readStored, statOf } from '../../../core/system/files.ts';
+import { listFolder, readStored, statOf, versionOf } from '../../../core/system/files.ts';
 import { MEGABYTE } from '../../../core/text/units.ts';
 import { COMMAND_FILES, commandsIn } from './commands.ts';
 
@@ -12,6 +12,9 @@ export interface Command {
 
 const FORBIDDEN = ['EACCES', 'EPERM'];
 const COMMAND_FOLDERS = ['.github/workflows', '.husky', 'scripts'];
+
+/** By path. Every edit asks for them, and workflows are long. */
+const knownCommands = new Map<string, { version: string; lines: string[] }>();
 
 /** What one folder says about its tools. Each file is read once, and only when asked for. */
 export class Survey {
@@ -39,8 +42,16 @@ export class Survey {
   commandsWith(program: RegExp): Command[] {
     this.#commands ??= [...this.#names, ...COMMAND_FOLDERS.flatMap((inner) => this.#within(inner))]
       .filter((name) => COMMAND_FILES.test(name))
-      .flatMap((source) => commandsIn(source, this.textOf(source)).map((line) => ({ source, line })));
+      .flatMap((source) => this.#commandsOf(source).map((line) => ({ source, line })));
     return this.#commands.filter(({ line }) => program.test(line));
+  }
+
+  #commandsOf(name: string): string[] {
+    const path = join(this.folder, name);
+    const [version, known] = [versionOf(path), knownCommands.get(path)];
+    const lines = known?.version === version ? known.lines : commandsIn(name, this.textOf(name));
+    knownCommands.set(path, { version, lines });
+    return lines;
   }
 
   #within(inner: string): string[] {
