@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { openTasks } from '../../../lib/features/context/tasks/open-tasks.ts';
 import { ticketIn } from '../../../lib/features/context/surroundings.ts';
+import { openTasks } from '../../../lib/features/context/tasks/open-tasks.ts';
 
 test.each([
   ['any bullet or number', '* [ ] a\n\n+ [ ] b\n\n1. [ ] c\n2) [X] d', ['- a', '- b', '- c']],
