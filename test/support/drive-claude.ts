@@ -7,7 +7,8 @@
 //   { text: 'done' }                               final answer
 //   { status: 400, message: 'boom' }               API error
 //   (requestBody) => turn                          computed when asked for; may be async
-// Any turn may add `delayMs`. Once the list is used up, every reply is { text: 'done' }.
+// Any turn may add `delayMs`, or `inputTokens` to fill the context.
+// Once the list is used up, every reply is { text: 'done' }.
 // `turns` may instead be one function (requestBody, index) => turn, e.g. to route subagents.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
@@ -41,13 +42,13 @@ function reply(res, body, turn) {
     content,
     stop_reason,
     stop_sequence: null,
-    usage: USAGE,
+    usage: { ...USAGE, input_tokens: turn.inputTokens ?? USAGE.input_tokens },
   };
   if (!body.stream) return json(200, message);
   res.writeHead(200, { 'content-type': 'text/event-stream', 'request-id': newId('req') });
   const send = (type, data) => res.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   send('message_start', {
-    message: { ...message, content: [], stop_reason: null, usage: { ...USAGE, output_tokens: 1 } },
+    message: { ...message, content: [], stop_reason: null, usage: { ...message.usage, output_tokens: 1 } },
   });
   content.forEach((block, index) => {
     const isText = block.type === 'text';

@@ -16,6 +16,7 @@ export interface Logged {
   commit: string;
   /** Empty when git no longer has the commit. */
   subject: string;
+  at: number;
   byAgent?: boolean;
 }
 
@@ -24,7 +25,7 @@ const LOG = ['log', '--no-show-signature', '--encoding=UTF-8', '--ignore-missing
 const MOST_OWN_COMMITS = 200;
 
 /** The subjects of belay's commits, by id. One run of git serves all sessions of a project. */
-export async function subjectsOf(system: System, stories: Story[]): Promise<Map<string, string>> {
+export async function subjectsOf(system: System, stories: Story[]): Promise<Map<string, Logged>> {
   const byProject = new Map<string, string[]>();
   for (const { project, commits } of stories)
     for (const { commit, dir = project } of commits)
@@ -32,7 +33,7 @@ export async function subjectsOf(system: System, stories: Story[]): Promise<Map<
   const listings = await mapLimited([...byProject], 4, ([dir, commits]) =>
     readSubjects(gitIn(system, dir), ['--no-walk', '--stdin'], `${commits.join('\n')}\n`),
   );
-  return new Map(listings.flat().map(({ commit, subject }) => [commit, subject]));
+  return new Map(listings.flat().map((logged) => [logged.commit, logged]));
 }
 
 /** Oldest first. */
@@ -66,10 +67,11 @@ export async function isSnapshotCommitted(system: System, { session, project, sn
 }
 
 async function readSubjects(git: Git | undefined, args: string[], input?: string): Promise<Logged[]> {
-  const listing = await git?.maybe([...LOG, '--format=%H %s', ...args, '--'], { ...GIT, input });
-  return [...(listing ?? '').matchAll(/^(\w+) (.*)$/gm)].map(([, commit = '', subject = '']) => ({
+  const listing = await git?.maybe([...LOG, '--format=%H %ct %s', ...args, '--'], { ...GIT, input });
+  return [...(listing ?? '').matchAll(/^(\w+) (\d+) (.*)$/gm)].map(([, commit = '', seconds, subject = '']) => ({
     commit,
     subject: redact(subject),
+    at: Number(seconds) * SECOND,
   }));
 }
 

@@ -17,7 +17,7 @@ export interface SessionReport extends Story {
   /** Excerpts of its requests in the period, and of its last words. */
   asked: string[];
   said?: string;
-  /** belay's commits, and then the agent's own. */
+  /** belay's commits and the agent's own, oldest first. */
   log: Logged[];
   snapshotCommitted: boolean;
   /** Within the period. */
@@ -61,12 +61,12 @@ export async function buildReport(system: System, since: number): Promise<Report
   const subjects = await subjectsOf(system, [...stories.values()]);
   const sessions = await mapLimited([...stories.values()], 4, async (told): Promise<SessionReport> => {
     const story = { ...withEnding(told, system), snapshotCommitted: await isSnapshotCommitted(system, told) };
-    const made = story.commits.map(({ commit }) => ({ commit, subject: subjects.get(commit) ?? '' }));
+    const made = story.commits.map(({ commit }) => subjects.get(commit) ?? { commit, subject: '', at: 0 });
     return {
       ...story,
       ...wordsOf(story, system, since),
       ...spentIn(usage.get(story.session) ?? []),
-      log: [...made, ...(await ownCommitsOf(system, story))],
+      log: [...(await ownCommitsOf(system, story)), ...made].sort((a, b) => a.at - b.at),
       attention: concernsOf(story, latest.get(story.project)),
     };
   });

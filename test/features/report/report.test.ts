@@ -65,7 +65,8 @@ test('it tells each session, with what needs attention first', async () => {
       - my blog bad: hit a rate limit; checks failed; held back: .env
 
     my blog bad: Fri 2027-01-08 02:00, 15 minutes, hit a rate limit
-      Saved    1 commit on main, 3 file changes: abcdef1
+      Saved    1 commit on main, 3 file changes
+      Commits  abcdef1
       Checks   failed; the agent was sent back once
                \`npm test\` failed with exit code 1
       Denied   git/force-push: git push -f (twice)
@@ -75,15 +76,16 @@ test('it tells each session, with what needs attention first', async () => {
       Undo     cd ~/'my blog' && belay undo bad
 
     shop good: Fri 2027-01-08 03:00, 15 minutes, ended normally
-      Saved    1 commit on main, 3 file changes: abcdef1
+      Saved    1 commit on main, 3 file changes
+      Commits  abcdef1
       Checks   passed; the agent was sent back once
       Used     1 tool call, 2M tokens, $1.50
       See      cd ~/shop && belay diff good
       Undo     cd ~/shop && belay undo good
 
     Tools: Bash 2 (3 seconds, 1 failed)
-    Hooks: 8 events, 0 faults. Median times: Stop 2 ms, PostToolUse 2 ms,
-           SessionEnd 2 ms, PreToolUse 2 ms"
+    Hooks: 8 events, 0 faults. Median times: Stop 2 ms, PostToolUse 2 ms, SessionEnd
+           2 ms, PreToolUse 2 ms"
   `);
 });
 
@@ -174,4 +176,19 @@ test('a killed session shows before any other has started, and makes the command
   expect(box.belay('report')).toMatchObject({ status: 0, stdout: expect.stringContaining('still running') });
   await session.kill();
   expect(box.belay('report')).toMatchObject({ status: 1, stdout: expect.stringContaining('was killed or crashed') });
+});
+
+test('only what was spent in the period counts', async () => {
+  const { add, data } = journal();
+  const after = (tokens, priced) => ({ before: { tokens: usage(tokens).tokens, priced } });
+  add('resumed', 'shop', NIGHT - DAY, [['SessionEnd', usage(100, 1)]]);
+  add('resumed', 'shop', NIGHT, [
+    ['Stop', { ...usage(130), ...after(100, { costUsd: 1, tokens: 100 }) }],
+    ['SessionEnd', { ...usage(130, 1.5), ...after(130, { costUsd: 1, tokens: 100 }) }],
+  ]);
+  add('long', 'shop', NIGHT - MINUTE, [['SessionEnd', { ...usage(400, 8), ...after(300) }]]);
+  expect((await data()).sessions).toMatchObject([
+    { tokens: { input: 30 }, costUsd: 0.5 },
+    { tokens: { input: 100 }, costUsd: 2 },
+  ]);
 });

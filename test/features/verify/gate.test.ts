@@ -9,10 +9,16 @@ const CHECK = '#!/bin/sh\nprintf x >>"$HOME/runs"\ncat state\ngrep -qx ok state\
 const FAILING = { state: '--- FAIL: TestTotal (0.01s)\n    got 35, want 25\n' };
 const PASSING = { state: 'ok\n' };
 const AGAIN = { stop_hook_active: true };
+const QUESTION = { last_assistant_message: 'Before or after tax?' };
 const SUBAGENT = { background_tasks: [{ type: 'subagent', status: 'running' }] };
 
 const NIGHT = { CLAUDE_CODE_SESSION_ATTENDED: '0' };
 const gateVerdicts = (box) => [...readVerdicts(box.places)].filter(({ kind }) => kind === 'gate');
+
+async function tryAgain(session, attempt) {
+  await session.write('attempt', `${attempt}\n`);
+  return session.stop(AGAIN);
+}
 
 function checked({ warm = false, verify = 'run = ["./check"]', env } = {}) {
   const box = sandbox({ warm }).write({ runs: '' });
@@ -42,9 +48,9 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
   test('it lets go after three blocks, and after that blocks only for a new failure', async () => {
     const { box, session, runs } = checked({ warm });
     expect((await session.turn(FAILING)).block).toContain('1 of 3');
-    expect((await session.stop(AGAIN)).block).toContain('2 of 3');
-    expect((await session.stop(AGAIN)).block).toContain('3 of 3');
-    expect(await session.stop(AGAIN)).toMatchObject({
+    expect((await tryAgain(session, 1)).block).toContain('2 of 3');
+    expect((await tryAgain(session, 2)).block).toContain('3 of 3');
+    expect(await tryAgain(session, 3)).toMatchObject({
       block: undefined,
       person: expect.stringContaining('still fail'),
     });
@@ -79,17 +85,88 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     await session.turn({});
     expect(runs()).toBe(1);
 
-    await session.prompt();
-    utimesSync(project.write({ state: 'no\n' }).path('state'), 1, 1);
-    project.git('add', 'state');
+    await session.working();
+    utimesSync(project.write({ state: 'no\n' }).path('state'), 2, 2);
     expect((await session.stop()).block).toContain('failed');
     expect((await session.turn(PASSING)).block).toBeUndefined();
     expect(runs()).toBe(2);
 
     project.write({ '.git/info/exclude': '*.local.toml', '.claude/belay.local.toml': 'verify.run = ["false"]' });
     project.belay('trust');
-    expect((await session.turn({})).block).toContain('`false` failed with exit code 1 and printed nothing.');
+    await session.turn({ state: 'no\n' }, QUESTION);
+    expect((await session.turn(PASSING)).block).toContain('`false` failed with exit code 1 and printed nothing.');
   });
+});
+
+describe('no turn is spent in vain', () => {
+  test.each([AGAIN, {}])('an agent that changed nothing is not sent back again (%j)', async (fields) => {
+    const { box, session } = checked();
+    await session.turn(FAILING);
+    expect(await session.stop(fields)).toMatchObject({
+      block: undefined,
+      person: expect.stringContaining('changed nothing'),
+    });
+    expect(gateVerdicts(box).map((record) => replayGate(record).after)).toEqual(['block (failed)', 'let go (failed)']);
+  });
+
+  test('mending the machine counts as a change when it brings another failure to light', async () => {
+    const { box, session } = checked({ verify: 'run = ["test -e ../service", "./check"]' });
+    await session.turn(FAILING);
+    box.write({ service: '' });
+    expect((await session.stop(AGAIN)).block).toContain('TestTotal');
+  });
+
+  test('plan mode is not sent back, and the work is checked afterwards', async () => {
+    const { session, runs } = checked();
+    await session.turn(FAILING, QUESTION);
+    expect((await session.turn({}, { permission_mode: 'plan' })).block).toBeUndefined();
+    expect(runs()).toBe(0);
+    expect((await session.turn({})).block).toContain('TestTotal');
+  });
+
+  test('a turn that only moved HEAD is not checked', async () => {
+    const { project, session, runs } = checked();
+    project.git('branch', 'broken');
+    await session.turn(PASSING);
+    await session.prompt();
+    await session.shell('git checkout -q broken');
+    expect([(await session.stop()).block, runs()]).toEqual([undefined, 1]);
+  });
+
+  test('a failure from before the session is named so and blocks once, and a new one as usual', async () => {
+    const { project, session } = checked();
+    project.write(FAILING).belay('verify');
+    await session.start();
+    expect((await session.turn({ a: 'a' })).block).toContain('before this session began');
+    expect(await tryAgain(session, 1)).toMatchObject({
+      block: undefined,
+      person: expect.stringContaining('before this session'),
+    });
+    expect((await session.turn({ state: `${FAILING.state}--- FAIL: TestTax\n` })).block).toContain('1 of 3');
+  });
+
+  test('a failure that had been fixed is new when it comes back', async () => {
+    const { project, session } = checked();
+    for (const state of [FAILING, PASSING]) project.write(state).belay('verify');
+    await session.start();
+    expect((await session.turn(FAILING)).block).toContain('1 of 3');
+  });
+});
+
+test('each worktree that the session changed is checked, and one failure is not hidden by a pass', async () => {
+  const { box, project, session } = checked();
+  const side = box.at(box.path('side'));
+  project.git('worktree', 'add', '-q', side.dir);
+  await session.prompt();
+  await session.write(side.path('state'), FAILING.state);
+  await session.stop(QUESTION);
+  expect((await session.turn(PASSING)).block).toMatch(/the work in ~\/side is not ready[^]*TestTotal/);
+  expect(box.json('report').sessions[0].attention).toEqual(['checks failed']);
+
+  await session.write(side.path('state'), PASSING.state);
+  expect((await session.stop(AGAIN)).block).toBeUndefined();
+  expect(side.git('log', '-1')).toContain('Belay-Verified: passed');
+  expect(box.json('report').sessions[0].attention).toEqual([]);
 });
 
 test('an unattended question is checked', async () => {
@@ -100,9 +177,9 @@ test('an unattended question is checked', async () => {
 test('a new turn has three blocks again, but waiting for subagents does not renew them', async () => {
   const { session } = checked();
   await session.turn(FAILING);
-  expect((await session.turn({})).block).toContain('1 of 3');
+  expect((await session.turn({ attempt: '1' })).block).toContain('1 of 3');
   await session.stop({ ...AGAIN, ...SUBAGENT });
-  expect((await session.turn({})).block).toContain('2 of 3');
+  expect((await session.turn({ attempt: '2' })).block).toContain('2 of 3');
 });
 
 test('belay verify earns the mark, and a failure of the same content takes it back', async () => {
@@ -115,7 +192,8 @@ test('belay verify earns the mark, and a failure of the same content takes it ba
 
   box.write({ outage: '' });
   expect(project.json('verify').result).toBe('failed');
-  expect((await session.turn({})).block).toContain('outage');
+  await session.turn(FAILING, QUESTION);
+  expect((await session.turn(PASSING)).block).toContain('outage');
 });
 
 test('belay verify says how to set checks up when there are none', () => {
@@ -132,10 +210,9 @@ test('belay verify works outside a repository', () => {
 test('a result is journaled even when there is nothing new to save', async () => {
   const { box, session } = checked({ verify: 'run = ["test -e ../service"]' });
   await session.turn(PASSING);
-  await session.stop(AGAIN);
   box.write({ service: '' });
   await session.stop(AGAIN);
-  expect(box.notes('verified').map(({ result }) => result)).toEqual(['failed', 'failed', 'passed']);
+  expect(box.notes('verified').map(({ result }) => result)).toEqual(['failed', 'passed']);
 });
 
 test('a snapshot that the configuration asks for needs no attention', async () => {

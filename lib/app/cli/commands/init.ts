@@ -1,3 +1,4 @@
+import { join, relative } from 'node:path';
 import { repoAt } from '../../../core/git/locate.ts';
 import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
 import { register, type ConfigFile } from '../../../core/project/registry.ts';
@@ -12,7 +13,8 @@ import {
 import { lstatOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { writeWhole } from '../../../core/system/write-whole.ts';
-import { joinLines } from '../../../core/text/shape.ts';
+import { joinLines, shellWord } from '../../../core/text/shape.ts';
+import { findStateFile } from '../../../features/context/state-age.ts';
 import { excludeLocalConfig, LOCAL_CONFIG } from '../../install/exclude.ts';
 import { sharedBranches, starterConfig } from '../../install/starter-config.ts';
 import type { Command } from '../command.ts';
@@ -41,7 +43,8 @@ export const init: Command<{ local?: boolean }> = {
     }
     excludeLocalConfig(project.dir);
     register(places, project, approved);
-    await trustAtFirstSight(openWorkspace(cli, project));
+    const workspace = openWorkspace(cli, project);
+    await trustAtFirstSight(workspace);
     writeLauncherTable(places);
 
     const untrusted = awaitingTrust(places, project);
@@ -53,6 +56,8 @@ export const init: Command<{ local?: boolean }> = {
           (name) =>
             `${name} does not count until you approve it${name === neverApproved(places, project) ? ', and until then belay takes only snapshots' : ''}. Read it with: belay trust --dry-run`,
         ),
+        !findStateFile(workspace, project.dir) &&
+          `To tell each session where the work stands, keep a state file. Start one with: cp ${withTilde(join(places.client, 'contexts', 'SESSION-STATE.template.md'), places)} ${shellWord(relative(cli.cwd, join(project.dir, workspace.config.context.state)))}`,
         !repoAt(project.dir) && 'This is not a git repository, so nothing is saved until you run: git init',
       ]),
       data: { project: project.root, wrote: isNew ? path : null, awaitingTrust: untrusted },
