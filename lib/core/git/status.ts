@@ -1,4 +1,5 @@
-import { gitFailure, type Git, type GitOptions } from './git.ts';
+import { despiteFilters } from './broken-filters.ts';
+import type { Git, GitOptions } from './git.ts';
 import { readable, splitRecords, type RawPath } from './raw-path.ts';
 import { ABSENT, type Entry } from './trees.ts';
 
@@ -38,15 +39,7 @@ export async function readStatus(
     ...STATUS,
     `--ignore-submodules=${submodules ? 'none' : 'dirty'}`,
   ];
-  const result = await git.attempt(args, options);
-  if (result.exitCode !== 0) {
-    // With the filters off, their files show as changed and the others as they are.
-    const filters = (await git.maybe(['config', '--name-only', '--get-regexp', '^filter\\.']))?.split('\n') ?? [];
-    const off = filters.map((key) => `${key}=`).filter((setting) => !config.includes(setting));
-    if (result.timedOut || off.length === 0) throw gitFailure(args, result);
-    return readStatus(git, [...config, ...off], submodules, { ...options, env: { GIT_OPTIONAL_LOCKS: '0' } });
-  }
-  const records = splitRecords(result.stdout);
+  const records = splitRecords(await despiteFilters(git, args, options));
   const header = (name: string) => records.find((record) => record.startsWith(`# branch.${name} `))?.split(' ')[2];
   const [head, branch] = [header('oid'), header('head')];
   return {

@@ -1,3 +1,4 @@
+import { despiteFilters } from './broken-filters.ts';
 import { Problem } from '../system/errors.ts';
 import { gitFailure, type Git, type GitOptions } from './git.ts';
 import { joinRecords, splitRecords, type RawPath } from './raw-path.ts';
@@ -71,7 +72,7 @@ export async function setEntries(git: Git, index: string, entries: Entry[]): Pro
   // Removals first, so that a file can take the place of a folder.
   const ordered = entries.toSorted((a, b) => Number(b.mode === ABSENT) - Number(a.mode === ABSENT));
   const input = joinRecords(ordered.map(({ mode, id, path }) => `${mode} ${id}\t${path}`));
-  await git.bytes(['update-index', '-z', '--index-info'], { index, input });
+  await despiteFilters(git, ['update-index', '-z', '--index-info'], { index, input });
 }
 
 export function commitTree(git: Git, tree: string, parent: string | undefined, message: string, options?: GitOptions) {

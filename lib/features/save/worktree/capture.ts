@@ -1,3 +1,4 @@
+import { despiteFilters, outdateFiles } from '../../../core/git/broken-filters.ts';
 import { gitFailure } from '../../../core/git/git.ts';
 import { joinRecords, readable, type RawPath } from '../../../core/git/raw-path.ts';
 import type { PathStatus } from '../../../core/git/status.ts';
@@ -89,7 +90,7 @@ async function record(worktree: Worktree, scanned: Scan, { holdMore, isScanned }
     paths.flatMap(({ path, committed }) => (refused.has(path) && committed) || []),
   );
 
-  const writeTree = () => worktree.text(['write-tree'], { index });
+  const writeTree = async () => String(await despiteFilters(worktree, ['write-tree'], { index })).trim();
   // In a large repository the tree takes as long to write as the changes to inspect.
   const [written, { changes, late, conflicted }] = await Promise.all([
     writeTree(),
@@ -109,18 +110,19 @@ async function record(worktree: Worktree, scanned: Scan, { holdMore, isScanned }
 }
 
 /** Adds what git will take, and returns the rest. One file fails a whole run, so a run that fails is halved. */
-async function addFiles(worktree: Worktree, index: string, paths: RawPath[]): Promise<HeldPaths> {
+async function addFiles(worktree: Worktree, index: string, paths: RawPath[], isRetry = false): Promise<HeldPaths> {
   const [first] = paths;
   if (first === undefined) return new Map();
   const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
   const result = await worktree.attempt(args, { index, input: joinRecords(paths), env: { LC_ALL: 'C' } });
   if (result.exitCode === 0) return new Map();
   if (result.timedOut || FAULT_OF_DISK.test(result.stderr)) throw gitFailure(args, result);
+  if (!isRetry && (await outdateFiles(worktree, index))) return addFiles(worktree, index, paths, true);
   if (paths.length > 1) {
     const half = paths.length >> 1;
     return new Map([
-      ...(await addFiles(worktree, index, paths.slice(0, half))),
-      ...(await addFiles(worktree, index, paths.slice(half))),
+      ...(await addFiles(worktree, index, paths.slice(0, half), true)),
+      ...(await addFiles(worktree, index, paths.slice(half), true)),
     ]);
   }
   const words = oneLine(
