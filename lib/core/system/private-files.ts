@@ -28,7 +28,14 @@ export function claimFile(path: string, content = ''): boolean {
 }
 
 export function makePrivateFolder(path: string): void {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT')) throw error;
+    // A recursive mkdir says that for a full or read-only disk too. One folder at a time gives the true cause.
+    makePrivateFolder(dirname(path));
+    mkdirSync(path, { mode: 0o700 });
+  }
 }
 
 function inFolder(path: string, write: () => void): void {
