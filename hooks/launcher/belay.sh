@@ -11,8 +11,8 @@ done
 belay_program=$(dirname "$belay_self")
 # shellcheck source=hooks/launcher/find-node.sh
 . "$belay_program/find-node.sh"
-# An upgrade of its libraries can leave a Node that no longer starts.
-if ! { belay_find_node && "$belay_node" -v >/dev/null 2>&1; } && ! belay_search_node; then
+# An upgrade can leave a Node that no longer starts, or one that cannot run belay.
+if ! { belay_find_node && belay_try_node "$belay_node"; } && ! belay_search_node; then
   echo "belay: $belay_no_node Install it, or put it on PATH." >&2
   exit 1
 fi
