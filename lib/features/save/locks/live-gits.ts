@@ -34,12 +34,15 @@ export async function liveGits(table: ProcessTable, repo: Repo): Promise<LiveGit
   });
 }
 
-/** An option's value may have been split at its spaces, so the command is the first word that is known to be one. */
+/** An option's value may have been split at its spaces, so any later word may be the command. The worst case counts. */
 function commandOf(args: string[]): string {
   const words = args.filter(
     (arg, index) => index > 0 && !arg.startsWith('-') && !TAKES_VALUE.includes(args[index - 1] ?? ''),
   );
-  return words.find((word) => MOVES_BRANCH.test(word) || NEVER_LOCKS.test(word)) ?? words[0] ?? '';
+  const [first = ''] = words;
+  const maySplit = args.slice(0, args.indexOf(first, 1)).some((arg) => TAKES_VALUE.includes(arg.split('=')[0] ?? ''));
+  if (!maySplit) return first;
+  return words.find((word) => MOVES_BRANCH.test(word)) ?? words.find((word) => NEVER_LOCKS.test(word)) ?? first;
 }
 
 function placeOf(args: string[], cwd: string | undefined, repo: Repo): LiveGit['place'] | undefined {
