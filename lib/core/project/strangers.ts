@@ -29,6 +29,8 @@ const MOST_CLEARED = 20;
 /** The reflog's words for making a commit, as opposed to moving to one. */
 const MAKES_COMMIT =
   /^(commit\b|revert:|am:|cherry-pick: (?!fast-forward$)|[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\): |(merge|pull)\b.*: Merge made by )/;
+const COPIES_COMMIT = /^(commit \(amend\)|commit \(belay.*\): squash$|cherry-pick:|(rebase|pull)\b[^:]*\))/;
+const STASHES = /^(WIP on|On) /;
 /** Pull requests that were fetched under a remote's name. They are not its branches. */
 const FROM_FORKS = ['pr', 'pull', 'merge-requests', 'mr'];
 
@@ -91,19 +93,37 @@ async function findStranger(git: Git, head: string, known: string[], team: strin
     ...FROM_FORKS.map((folder) => `--exclude=${name}/${folder}/*`),
     `--remotes=${name}`,
   ]);
-  const input = [head, 'MERGE_HEAD', ...known.map((tip) => `^${tip}`), ''].join('\n');
-  const unknown =
-    (await git.text(['rev-list', '--ignore-missing', '--stdin', '--not', ...teams], { input })).match(/\w+/g) ?? [];
+  const unknownIn = async (tips: string[]) => {
+    const input = [...tips, ...known.map((tip) => `^${tip}`), ''].join('\n');
+    const args = ['rev-list', '--no-commit-header', '--format=%H %at %ae', '--ignore-missing', '--stdin'];
+    return pairsIn(await git.text([...args, '--not', ...teams], { input }));
+  };
+  const unknown = await unknownIn([head, 'MERGE_HEAD']);
   if (unknown.length === 0) return undefined;
-  const reflog = await git.maybe(['log', '--walk-reflogs', '--all', '--no-show-signature', '--format=%H %gs']);
-  const made = new Set(
-    (reflog?.split('\n') ?? []).flatMap((line) => {
-      const action = line.slice(line.indexOf(' ') + 1);
-      const onTheWay = /^commit \(belay ([\w ]+)\)/.exec(action)?.[1]?.split(' ') ?? [];
-      return MAKES_COMMIT.test(action) ? [line.split(' ')[0], ...onTheWay] : [];
-    }),
-  );
-  return unknown.find((commit) => !made.has(commit));
+
+  const reflog = pairsIn(await git.maybe(['log', '--walk-reflogs', '--all', '--no-show-signature', '--format=%H %gs']));
+  const madeBy = (kind: RegExp) =>
+    new Set(
+      reflog.flatMap(([commit, action]) => {
+        const onTheWay = /^commit \(belay ([\w ]+)\)/.exec(action)?.[1]?.split(' ') ?? [];
+        return kind.test(action) ? [commit, ...onTheWay] : [];
+      }),
+    );
+  const [made, copied] = [madeBy(MAKES_COMMIT), madeBy(COPIES_COMMIT)];
+  const stranger = unknown.find(([commit]) => !made.has(commit));
+  const copies = unknown.filter(([commit]) => copied.has(commit));
+  if (stranger || copies.length === 0) return stranger?.[0];
+
+  // A copy keeps its original's author and date, and is a stranger's if that is.
+  const tips = (await git.text(['rev-parse', '--branches', '--remotes', '--tags'])).split('\n');
+  const visited = reflog.filter(([, action]) => !STASHES.test(action)).map(([commit]) => commit);
+  const around = await unknownIn([...new Set([...tips, ...visited, 'FETCH_HEAD'])].filter(Boolean));
+  const foreign = new Set(around.filter(([commit]) => !made.has(commit)).map(([, author]) => author));
+  return copies.find(([, author]) => foreign.has(author))?.[0];
+}
+
+function pairsIn(listing = ''): [commit: string, rest: string][] {
+  return [...listing.matchAll(/^(\w+) (.*)$/gm)].map(([, commit = '', rest = '']) => [commit, rest]);
 }
 
 async function remotesOf(git: Git): Promise<string[]> {
