@@ -26,12 +26,14 @@ export function writeWhole(path: string, content: string | Buffer, mode?: number
 export function replaceIfUnchanged(path: string, expected: string, content: string): boolean {
   const holdsExpected = (file: string) => readStored(file) === expected;
   return withDraft(path, content, {}, (draft) => {
+    const inode = statOf(path)?.ino;
+    if (!holdsExpected(path)) return false;
     // A program that has the file open goes on writing to the old one, which this second name shows.
     const old = `${draft}old`;
     const isLinked = unless(['EPERM', 'ENOTSUP', 'ENOSPC', 'ENOENT'], () => (linkSync(path, old), true));
     try {
-      const inode = statOf(isLinked ? old : path)?.ino;
-      if (!holdsExpected(path) || statOf(path)?.ino !== inode) return false;
+      // A file that is renamed into place between these two calls is lost, so nothing else may come between them.
+      if (statOf(path)?.ino !== inode) return false;
       renameSync(draft, path);
       if (!isLinked || holdsExpected(old)) return true;
       if (readStored(path) === content) renameSync(old, path);
