@@ -37,7 +37,7 @@ describe.skipIf(!hasClient)('the real client, unattended', () => {
     expect([hopeless.exitCode, hopeless.requests.length]).toEqual([0, 6]);
     expectSaved(blog, '+', 'failed');
     const scratch = toolResults(hopeless.requests[3]).at(-1).text.split('\n')[0];
-    expect(dirname(scratch)).toBe(join(box.places.state, 'scratch'));
+    expect(dirname(scratch)).toBe(box.path('tmp', `claude-${process.getuid()}`));
     expect(box.at('/').has(scratch)).toBe(false);
 
     const both = { ending: { abnormal: false }, costUsd: expect.any(Number) };

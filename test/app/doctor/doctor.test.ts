@@ -49,6 +49,7 @@ test.each([
     (box) => editSettings(box, (settings) => (settings.cleanupPeriodDays = 'x')),
     /must be a number/,
   ],
+  ['the plugin is gone', (box) => rmSync(box.places.plugin, { recursive: true }), /skills\/belay is missing/],
   ['the launcher is gone', (box) => rmSync(box.path('.claude/hooks/belay/launch.sh')), /is missing/],
   [
     'a test event is not answered',

@@ -24,6 +24,7 @@ test('a second install changes nothing, and uninstall brings the settings back a
   box.check(box.belay('uninstall'));
   expect(box.read(SETTINGS)).toBe(OWN);
   expect(everything(box, '.claude/hooks')).toEqual([]);
+  expect(box.has('.claude/skills/belay')).toBe(false);
   expect(everything(box, '.local/bin')).toEqual([]);
   expect([box.read('.claude/contexts/contacts.md'), box.read('.claude/belay.toml')]).toEqual(['mine', '# mine']);
   expect(run(box, ['uninstall'])).toMatchObject({ status: 0, stdout: 'belay is not installed.\n' });
@@ -55,6 +56,7 @@ test.each([
   ['broken settings', { [SETTINGS]: '{\n"a" 1}' }, [], 1, 'colon expected at line 2. Nothing was changed.'],
   ['UTF-16 settings', { [SETTINGS]: Buffer.from('\uFEFF{}', 'utf16le') }, [], 1, 'is not UTF-8'],
   ['a mistake in belay.toml', { '.claude/belay.toml': 'project = []' }, [], 1, 'Did you mean "projects"?'],
+  ['a skill of the same name', { '.claude/skills/belay/SKILL.md': 'mine' }, [], 1, 'files that belay did not install'],
   ["a stranger's files", { '.claude/hooks/belay/notes.txt': 'mine' }, [], 1, 'files that belay did not install'],
 ])('nothing changes after %s', (_, files, args, status, message) => {
   const box = fresh().write(files);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withOurEntries, withoutOurEntries } from '../../../lib/app/install/settings-edit.ts';
-import { REGISTRATIONS } from '../../../lib/core/host/events.ts';
+import { eventsIn } from '../../../lib/core/host/events.ts';
 import { commandFor, groupFor, handlersOf, isOurHandler, parseSettings } from '../../../lib/core/host/settings.ts';
 
 const filled = { minLength: 1, maxLength: 3 };
@@ -18,9 +18,10 @@ test('any settings gain one handler per event, once, and lose exactly those agai
   fc.assert(
     fc.property(saved, (before) => {
       const after = withOurEntries(before);
-      for (const event of Object.keys(REGISTRATIONS)) {
+      for (const event of eventsIn('settings')) {
         expect(handlersOf(read(after).hooks[event]).filter(isOurHandler)).toHaveLength(1);
       }
+      expect(eventsIn('plugin').filter((event) => event in read(after).hooks)).toEqual([]);
       expect(withOurEntries(after)).toBe(after);
       expect(read(withoutOurEntries(after))).toEqual(read(before));
     }),

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, rmdirSync, statSync, symlinkSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { writeEntry } from '../../../lib/core/journal/journal.ts';
+import { makeScratch } from '../../../lib/core/session/scratch.ts';
 import { scratchFolder, Session } from '../../../lib/core/session/session.ts';
 import { takeNews } from '../../../lib/core/state/news.ts';
 import { createSystem } from '../../../lib/core/system/system.ts';
@@ -76,7 +76,7 @@ test('the sweep drops what is old, records a death once, and spares what may be 
   const idleFor = (id, ms, life) => {
     const session = new Session(places, id);
     session.record('life').write({ project: '/shop', started: Date.now() - ms, ...life });
-    scratchOf({ box, id }).write({ file: '' });
+    box.at(makeScratch(places, id)).write({ file: '' });
     utimesSync(session.folder, new Date(Date.now() - ms), new Date(Date.now() - ms));
     return session;
   };
@@ -90,7 +90,7 @@ test('the sweep drops what is old, records a death once, and spares what may be 
   expect((await sweep(hook)).notes).toEqual([]);
   expect(takeNews(places).join()).toContain('1 damaged record');
   expect(sessions.map(({ folder }) => existsSync(folder))).toEqual([false, true, true]);
-  const hasScratch = (id) => existsSync(join(places.state, 'scratch', id));
+  const hasScratch = (id) => existsSync(scratchFolder(places, id));
   expect(['old', 'dead', 'unknown', 'stranger'].filter(hasScratch)).toEqual(['unknown', 'stranger']);
   expect(box.journal().map(({ session }) => session)).toEqual(['dead']);
 });

@@ -81,7 +81,9 @@ test('a slow, a damaged and a missing project cost only their own lines', async 
   rmSync(missing.dir, { recursive: true });
   damaged.write({ '.git/refs/heads/main': `${'1'.repeat(40)}\n` });
   const git = findOnPath('git', box.env);
-  box.write({ 'bin/git': `#!/bin/sh\ncase "$(pwd) $1" in */slow\\ log) exec sleep 30 ;; esac\nexec ${git} "$@"\n` });
+  box.write({
+    'bin/git': `#!/bin/sh\ncase "$(pwd) $* " in */slow\\ *log\\ *) exec sleep 30 ;; esac\nexec ${git} "$@"\n`,
+  });
   const { agent, person } = await here.session({ env: { PATH: `${box.path('bin')}:${box.env.PATH}` } }).start();
   expect(agent).toMatch(/here \(this project\).*\n.*First commit/);
   expect(person).toContain('the history of slow failed. git log timed out.');

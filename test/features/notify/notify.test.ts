@@ -47,6 +47,8 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
       at: expect.stringMatching(/Z$/),
       message: `<!here> (${session.id.slice(0, 8)}) is waiting for input`,
       text: `&lt;!here&gt; (${session.id.slice(0, 8)}) is waiting for input`,
+      content: `<!here> (${session.id.slice(0, 8)}) is waiting for input`,
+      allowed_mentions: { parse: [] },
     });
   });
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import { repoAt } from '../../../lib/core/git/locate.ts';
 import { startFromPs } from '../../../lib/core/system/process-id.ts';
-import { lsofTable } from '../../../lib/core/system/processes.ts';
+import { lsofTable, processTable } from '../../../lib/core/system/processes.ts';
 import { createSystem } from '../../../lib/core/system/system.ts';
 import { waitUntil } from '../../../lib/core/system/waiting.ts';
 import { assertStale, locksIn } from '../../../lib/features/save/locks/foreign-locks.ts';
@@ -88,12 +88,10 @@ describe('locks', () => {
   test('an old lock is kept when the process list cannot be read', async () => {
     const { box, project } = setUp();
     backdate(project.write({ '.git/index.lock': '' }).path('.git/index.lock'), 10);
-    box.write({ 'bin/ps': '#!/bin/sh\nexit 1\n' });
-    await expectSnapshot(
-      project,
-      project.session({ env: { PATH: `${box.path('bin')}:${box.env.PATH}` } }),
-      'process list cannot be read',
-    );
+    const [system, repo] = [createSystem(box.env), repoAt(project.dir)];
+    const worktree = { system, repo, workspace: { ...system, config: { commit: { stale_lock_minutes: 5 } } } };
+    const table = { ...processTable(system), startTimes: () => Promise.reject(new Error('ps failed')) };
+    await expect(assertStale(worktree, locksIn(repo, 'main')[0], table)).rejects.toThrow('process list cannot be read');
   });
 
   test('a git that never locks, or works elsewhere, does not keep a stale lock', async () => {

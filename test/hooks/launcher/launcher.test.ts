@@ -9,14 +9,18 @@ const GUARDS = ['PreToolUse', 'PreSkillShellCommand'];
 const QUIET = { status: 0, stdout: '', stderr: '' };
 const NODE_PATH = '.claude/hooks/belay/node-path';
 
-/** Puts a script in Node's place. */
+/** Puts a script in Node's place, which passes for a fit one. */
 function replaceNode(box, body) {
-  box.write({ 'fake-node': `#!/bin/sh\n${body}\n`, [NODE_PATH]: `${box.path('fake-node')}\n` });
+  box.write({
+    'fake-node': `#!/bin/sh\n[ "$1" != -p ] || exec echo "$0"\n${body}\n`,
+    [NODE_PATH]: `${box.path('fake-node')}\n`,
+  });
 }
 
 /** Leaves the launcher no Node to find, though this machine has one in a usual place. */
 function removeEveryNode(box) {
-  box.write({ '.claude/hooks/belay/find-node.sh': 'belay_find_node() { return 1; }' });
+  const script = '.claude/hooks/belay/find-node.sh';
+  box.write({ [NODE_PATH]: '', [script]: `${box.read(script)}\nbelay_search_node() { return 1; }` });
 }
 
 describe('does nothing, and starts no Node', () => {
@@ -119,7 +123,7 @@ test('the guard works without any PATH', async () => {
 
 describe('when Node fails', () => {
   test.each([
-    ['is missing', removeEveryNode, 'Node 20.19 or newer was not found'],
+    ['is missing', removeEveryNode, 'Node was not found'],
     [
       'crashes',
       (box) => replaceNode(box, String.raw`printf '%s\n' 'TypeError: "a" \ b' >&2; exit 1`),
