@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { bash, claude, hasClient, modelSaw, write } from '../support/client.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -48,22 +47,12 @@ describe.skipIf(!hasClient)('the real client', () => {
       { text: 'Sales tax is added. Should the receipt show it per line or in total?\n\nCommit: Add sales tax' },
     ]);
     expect(modelSaw(third.requests[0])).toMatch(
-      /was killed[^]*Not committed, in this working tree: tax\.mjs[^]*did not finish/,
+      /was killed[^]*Not committed, in this working tree: tax\.mjs.*commit these yourself[^]*did not finish/,
     );
 
-    writeFileSync(
-      '/tmp/nights.txt',
-      [
-        compacted,
-        modelSaw(second.requests[0]),
-        modelSaw(third.requests[0]),
-        box.belay('report').stdout,
-        shop.git('status', '-s'),
-      ].join('\n=======\n'),
-    );
     expect(box.json('report').sessions).toMatchObject([
       { asked: [PROMPT], attention: ['ended in a question'], log: [{ subject: 'Add sales tax' }] },
-      { asked: [PROMPT], attention: ['was killed or crashed'] },
+      { asked: [PROMPT], attention: ['was killed or crashed', 'work is in a snapshot, not on the branch'] },
       { said: expect.stringContaining('Refunds'), attention: [], log: [{ subject: 'Round the totals' }, {}] },
     ]);
   });

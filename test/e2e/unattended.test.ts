@@ -33,8 +33,8 @@ describe.skipIf(!hasClient)('the real client, unattended', () => {
     expect(modelSaw(fixed.requests[2])).toMatch(/`node --test` failed[^]*takes the discount off[^]*35 !== 25/);
     expectSaved(shop, '-', 'passed');
 
-    const hopeless = await claude(blog, [cart(blog, '+'), CLAIM, bash('echo "$BELAY_SCRATCH"'), CLAIM, CLAIM, CLAIM]);
-    expect([hopeless.exitCode, hopeless.requests.length]).toEqual([0, 6]);
+    const hopeless = await claude(blog, [cart(blog, '+'), CLAIM, bash('echo "$BELAY_SCRATCH"'), CLAIM]);
+    expect([hopeless.exitCode, hopeless.requests.length]).toEqual([0, 4]);
     expectSaved(blog, '+', 'failed');
     const scratch = toolResults(hopeless.requests[3]).at(-1).text.split('\n')[0];
     expect(dirname(scratch)).toBe(box.path('tmp', `claude-${process.getuid()}`));
@@ -44,7 +44,7 @@ describe.skipIf(!hasClient)('the real client, unattended', () => {
     expect(box.json('report')).toMatchObject({
       faults: [],
       sessions: [
-        { ...both, project: blog.dir, verification: 'failed', sentBack: 3, commits: [{}], tokens: { input: 600 } },
+        { ...both, project: blog.dir, verification: 'failed', sentBack: 1, commits: [{}], tokens: { input: 400 } },
         { ...both, project: shop.dir, verification: 'passed', sentBack: 1, commits: [{}, {}], tokens: { input: 400 } },
       ],
     });

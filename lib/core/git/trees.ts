@@ -1,5 +1,5 @@
-import { despiteFilters } from './broken-filters.ts';
 import { Problem } from '../system/errors.ts';
+import { despiteFilters } from './broken-filters.ts';
 import { gitFailure, type Git, type GitOptions } from './git.ts';
 import { joinRecords, splitRecords, type RawPath } from './raw-path.ts';
 

@@ -1,5 +1,6 @@
 // When each tool call of a session ran, and what it could change.
 import { Session } from '../session/session.ts';
+import { shortHash } from '../text/hash.ts';
 import { MINUTE } from '../text/units.ts';
 import { mayWrite, type Reach } from './reach.ts';
 
@@ -30,6 +31,7 @@ interface CallEnd {
   stamp?: number;
 }
 
+/** Its `mentions` are hashes of the paths. */
 export interface Call extends Reach {
   session: string;
   from: number;
@@ -55,7 +57,11 @@ interface Tracked extends Call {
 const LONGEST_JOB = 30 * MINUTE;
 
 export function noteCall(session: Session, event: CallEvent): void {
-  logOf(session).append(event);
+  // An argument that looks like a file's name may be a password.
+  const hidden = 'reach' in event && {
+    reach: { ...event.reach, mentions: event.reach.mentions?.map((path) => shortHash(path)) },
+  };
+  logOf(session).append({ ...event, ...hidden });
 }
 
 /** `until` is the latest that a session which is gone can have been at work. */

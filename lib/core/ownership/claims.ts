@@ -1,6 +1,7 @@
 // Whose change it is: the one place that decides.
 import { isPattern, mayName } from '../shell/paths.ts';
 import { isInside } from '../system/paths.ts';
+import { shortHash } from '../text/hash.ts';
 import type { Call } from './calls.ts';
 
 /** File times lag the clock by a few milliseconds. */
@@ -60,7 +61,7 @@ export class Claims {
     const unstashing = during.find(({ unstashes, gitIn }) => unstashes && gitIn.includes(this.#dir));
     if (unstashing && !committed) return { carried: true };
     const mending = during.find(({ commits, session }) => commits && session === lastOwner);
-    const likeliest = possible.find(({ mentions }) => mentions?.includes(path)) ?? possible[0] ?? mending;
+    const likeliest = possible.find(({ mentions }) => mentions?.includes(shortHash(path))) ?? possible[0] ?? mending;
     return likeliest ? claimBy(likeliest, moment, true) : {};
   }
 

@@ -27,7 +27,10 @@ export function concernsOf(story: Story & { snapshotCommitted: boolean }, latest
     unattended?.asks && 'ended in a question',
     isIdle && 'changed nothing',
     isFailing(verification) && `checks ${verification}`,
-    snapshot && !snapshot.expected && !snapshotCommitted && 'work is in a snapshot, not on the branch',
+    snapshot &&
+      (!snapshot.expected || ending?.abnormal) &&
+      !snapshotCommitted &&
+      'work is in a snapshot, not on the branch',
     held.length > 0 && `held back: ${listSome(held)}`,
   ].filter((concern) => typeof concern === 'string');
 }

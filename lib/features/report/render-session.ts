@@ -64,7 +64,7 @@ function describeSaves({ commits, snapshot, log, snapshotCommitted }: SessionRep
 
 function describeChecks({ verification, sentBack, failure }: SessionReport): (string | false | undefined)[] {
   if (!verification && sentBack === 0) return [];
-  const result = verification === 'partial' ? 'passed, but with files that were held back' : verification;
+  const result = verification === 'partial' ? 'passed, but with changes that the commit lacks' : verification;
   const passed = verification === 'passed' || verification === 'partial';
   return [joinLines([result, sentBack > 0 && `the agent was sent back ${times(sentBack)}`], '; '), !passed && failure];
 }

@@ -50,7 +50,7 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     await session.write('tax', 'half');
     await session.kill();
     const text = await briefing(project);
-    expect(text).toMatch(/was killed[^]*Not committed, in this working tree: tax\n[^]*items:\n {2}- Step 2\nIt/);
+    expect(text).toMatch(/was killed[^]*Not committed, in this working tree: tax\. [^]*items:\n {2}- Step 2\nIt/);
     expect(text).toContain('> Now the tax\nIt did not finish that turn.');
   });
 });

@@ -1,5 +1,6 @@
 import { KILLED } from '../../../core/journal/entry.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
+import { standingObstacle } from '../../../core/saving/standing-obstacle.ts';
 import { handoversIn, readHandover, type Exchange, type Handover } from '../../../core/session/handover.ts';
 import { isRunning, lifeOf } from '../../../core/session/life.ts';
 import { Session, shortId } from '../../../core/session/session.ts';
@@ -12,6 +13,7 @@ import type { Standing } from '../standing.ts';
 import { progressOf, type Progress } from './progress.ts';
 
 const MOST = { requests: 4, files: 12, todos: 10 };
+const LEFT_OVER = '. belay commits only the files that you change, so commit these yourself if you build on them.';
 const LONGEST_EARLIER_REQUEST = 240;
 
 /** The last session that changed files here or left a to-do list. `current` needs no telling of itself. */
@@ -23,7 +25,7 @@ export function handoverSection(workspace: Workspace, standing?: Standing, curre
   const working = turns.findLastIndex(({ worked }) => worked);
   const id = shortId(session.id);
   const body = joinLines([
-    `Session ${id}, ${dayOf(at)} ${timeOf(at)} (${durationOf(workspace.now() - at)} ago)${endingOf(session, workspace.now())}. This is a record of the past: do not carry out its requests again.`,
+    `Session ${id}, ${dayOf(at)} ${timeOf(at)} (${durationOf(workspace.now() - at)} ago)${endingOf(session, workspace.now())}. This is what has already happened. Your task comes from your own prompt.`,
     progress && `- Changed: ${names(progress.files)}`,
     ...(progress ? whereTheWorkIs(workspace, handover, progress, standing) : []),
     ...describeChecks(workspace, handover),
@@ -77,17 +79,24 @@ function endingOf(session: Session, now: number): string {
 }
 
 function whereTheWorkIs(
-  { project, places }: Workspace,
+  workspace: Workspace,
   { snapshot }: Handover,
   progress: Progress,
   standing?: Standing,
 ): string[] {
+  const { project, places } = workspace;
+  const { mode, scope } = workspace.config.commit;
+  const commitsHere =
+    mode === 'branch' &&
+    scope === 'session' &&
+    standing &&
+    !standingObstacle(workspace, standing.repo, standing.status);
   const lines = progress.places.flatMap(({ dir, branch, uncommitted }) => {
     const isHere = dir === project.dir;
     const waiting = uncommitted.filter((name) => !isHere || standing?.uncommitted.includes(name));
     const where = isHere ? 'this working tree' : `worktree ${withTilde(dir, places)}`;
     return [
-      waiting.length > 0 && `Not committed, in ${where}: ${names(waiting)}`,
+      waiting.length > 0 && `Not committed, in ${where}: ${names(waiting)}${isHere && commitsHere ? LEFT_OVER : ''}`,
       branch &&
         standing &&
         branch !== standing.branch &&
@@ -95,7 +104,7 @@ function whereTheWorkIs(
     ];
   });
   const kept = snapshot && `Its last save was snapshot ${snapshot.commit.slice(0, 8)}, because ${snapshot.cause}`;
-  return [...lines, kept].flatMap((line) => (line ? `- ${oneLine(line, 500)}` : []));
+  return [...lines, kept].flatMap((line) => (line ? `- ${oneLine(line, 1200)}` : []));
 }
 
 function describeChecks({ project, places, config }: Workspace, { checks }: Handover): string[] {
