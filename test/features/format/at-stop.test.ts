@@ -63,6 +63,30 @@ describe.skipIf(!hasTool('ruff'))('ruff', () => {
     expect(await findings()).toContain('F401');
   });
 
+  test.each([
+    ['in the project', 'base.toml'],
+    ['outside it', '../base.toml'],
+  ])('many earlier texts are judged by settings %s', async (_, base) => {
+    const imports = 'import click\n\nimport shop\n\nprint(click, shop)\n';
+    const inStyle = { 'a.py': "a = 'x'\n", 'b.py': imports, 'old/c.py': "c = f'x'\n", 'web/d.py': 'd = "x"\n' };
+    const notInStyle = { 'e.py': 'e = "x"\n', 'web/f.py': "f = 'x'\n", 'g.py': 'g = (\n' };
+    const before = { ...inStyle, ...notInStyle, 'h.py': '', 'i.py': '' };
+    const settings = {
+      [base]: 'lint.select = ["F541", "I"]\nformat.quote-style = "single"',
+      'ruff.toml': `extend = "${base}"\nlint.per-file-ignores = { "old/*.py" = ["F541"] }`,
+      'web/ruff.toml': 'lint.select = ["F541"]',
+      'shop/__init__.py': '',
+    };
+    const edited = (text) => `${text.replace('(\n', '1\n')}z=f'{1}'+f'z'\n`;
+    const project = sandbox().project().write(settings);
+    project.write(Object.fromEntries(Object.entries(before).map(([name, text]) => [name, edited(text)])));
+    await atStop(project.session(), before);
+    const lastLines = (files) => Object.keys(files).map((name) => project.read(name).split('\n').at(-2));
+    const tidy = "z = f'{1}' + 'z'";
+    expect(lastLines(inStyle)).toEqual([tidy, tidy, "z = f'{1}' + f'z'", 'z = f"{1}" + "z"']);
+    expect(lastLines(notInStyle).join()).not.toContain('z = ');
+  });
+
   test('each file of a large change gets its own text back, whatever its name', async () => {
     const odd = ['a b.py', 'é\t"q".py', 'two\nlines.py', '@args.py'];
     const names = [...odd, ...Array.from({ length: 600 }, (_, index) => `pkg${index % 7}/m${index}.py`)];
