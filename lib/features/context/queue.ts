@@ -25,7 +25,7 @@ export function queueSection(workspace: Workspace, folder: string): Section | un
     const text = readUserFile(workspace, path, MARKDOWN_LIMIT);
     const file = { name: shownPath(workspace, path), text, ...openTasks(text) };
     if (!queue && documentsAQueue(file)) continue;
-    if (!file.doubt) return listed(file, passedOver);
+    if (!file.doubt || file.lines.length > 0) return listed(file, passedOver);
     passedOver.push(file);
   }
   return passedOver[0] && quoted(passedOver[0]);
@@ -55,13 +55,15 @@ function documentsAQueue({ name, text, usesBoxes, doubt }: TaskFile): boolean {
   return !usesBoxes && terms >= (doubt ? 3 : 5);
 }
 
-function listed({ name, lines, total, overruled }: TaskFile, passedOver: TaskFile[]): Section {
+function listed({ name, lines, total, doubt, overruled }: TaskFile, passedOver: TaskFile[]): Section {
   const body = joinLines([
     ...passedOver.map((file) => `(${file.name} may hold tasks too, but belay cannot tell which.)`),
     overruled > 0 && `(Not counted: ${count(overruled, 'unticked item')} under headings that say they are finished.)`,
-    total > 0 ? lines.join('\n') : 'Nothing in it is open.',
+    doubt && `(There may be more, and belay gives no count: ${doubt}.)`,
+    lines.length > 0 ? lines.join('\n') : 'Nothing in it is open.',
   ]);
-  return { title: `${count(total, 'open task')} in ${name}`, body, rest: `in ${name}` };
+  const title = `${total === undefined ? 'Some open tasks' : count(total, 'open task')} in ${name}`;
+  return { title, body, rest: `in ${name}` };
 }
 
 function quoted({ name, text, doubt }: TaskFile): Section {

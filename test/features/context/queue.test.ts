@@ -11,7 +11,8 @@ test.each([
   ['described headings', `## Backlog\n### a\n${PROSE}\n## Done\n### b\n${PROSE}`, ['a']],
   ['a table', '| # | Task | Status |\n|-|-|-|\n| 1 | a | Not started |\n| 2 | b | ✅ |\n| 3 | c | |', ['1 a', '3 c']],
   ['a table that repeats the headings', '| ID | Status |\n|-|-|\n| T-1 | open |\n## T-1 a\nStatus: open', ['T-1 a']],
-  ['a table beside boxes', '- [ ] a\n\n| Priority | Feature | Status |\n|-|-|-|\n| low | b | ⏳ Pending |', ['a', 'b']],
+  ['remarks beside boxes', `## Why\n${PROSE}\n## Cart\n- [ ] a\n- Target: 30 ms\n## Notes\n- b`, ['a']],
+  ['bullets in groups', '- Cart\n  - a\n- Totals\n  - b', ['a', 'b']],
   [
     'a status column in another language',
     '| ID | タスク | ステータス |\n|-|-|-|\n| 1 | a | 完了 |\n| 2 | b | 未着手 |',
@@ -39,9 +40,33 @@ test.each([
   ['an unknown status', '| Task | Status |\n|-|-|\n| a | purple |'],
   ['unmarked bullets beside ticked ones', '## Cart\n- [x] a\n## Totals\n- b'],
   ['bullets under a description', `## Port\n${PROSE}\n- main.py\n- config.yml`],
+  ['bullets under a numbered heading', '## 1. Port the cart\n- main.py\n- config.yml'],
+  ['a short bullet over others', '- Dark mode\n  - grey\n  - black\n- Round the totals'],
+  ['a heading that a table may call finished', '| Task | Status |\n|-|-|\n| Cart | done |\n## Task 1: Cart'],
   ['quoted boxes', '> - [ ] a\n\n## Done\n- b'],
 ])('belay cannot tell with %s', (_, markdown) => {
-  expect(openTasks(markdown).doubt).toBeDefined();
+  const { lines, total, doubt } = openTasks(markdown);
+  expect([lines, total, doubt]).toEqual([[], undefined, expect.any(String)]);
+});
+
+test.each([
+  ['a table beside boxes', '- [ ] a\n\n| Feature | Status |\n|-|-|\n| b | ⏳ Pending |', ['a', 'b']],
+  ['a backlog of bullets beside boxes', '- [ ] a\n## Backlog\n- b', ['a', 'b']],
+  ['headings of which only some have boxes', '## T-1 a\n- [ ] b\n## T-2 c', ['b', 'T-2 c']],
+  ['bullets that may be wishes or facts', '- [ ] a\n## With more time\n- b', ['a']],
+  ['a bullet among boxes', '- [ ] a\n- b', ['a']],
+  ['next steps in prose', `- [ ] a\n## Next steps\n${PROSE}`, ['a']],
+  ['a heading that is marked open and has no box', '- [ ] a\n## 🚧 Totals', ['a']],
+  ['one status that is unknown', '## a\nStatus: todo\n## b\nStatus: purple', ['a']],
+])('with %s, what is surely open is listed without a count', (_, markdown, tasks) => {
+  const { lines, total, doubt } = openTasks(markdown);
+  expect(lines.filter((line) => line.startsWith('- '))).toEqual(tasks.map((task) => `- ${task}`));
+  expect([total, doubt]).toEqual([undefined, expect.any(String)]);
+});
+
+test('the briefing says that there may be more, and why', () => {
+  const project = sandbox().project('project', { files: { 'TODO.md': '- [ ] a\n## With more time\n- b' } });
+  expect(project.belay('context').stdout).toMatch(/## Some open tasks in TODO.md\n\(There may be more.*"b".*\n- a\n/);
 });
 
 test('a manual is passed over, and a file that cannot be read as tasks is quoted without a count', () => {

@@ -24,7 +24,7 @@ const UNLISTED = /^([ \t]*)(?:[-*•]|• )?(?=\[[ xX~√✓✔]?\] |[☐⬜☑�
 const SAMPLE =
   /^(?:(?:task |item |status |entry )?(?:legend|key|template)|(?:task|item|entry) format|(?:table of )?contents|how to use.*|definition of done)$/i;
 const NOTES =
-  /\b(?:notes?|rules?|conventions?|guidelines?|format|examples?|principles|instructions|references?|resources|links|context|background|overview|summary|about|purpose|how to|how this|decisions?|assumptions|constraints|non-goals|team|stack|architecture|commands|criteria|changelog|history|log)$/i;
+  /\b(?:notes?|rules?|conventions?|guidelines?|format|examples?|principles|instructions|references?|resources|links|context|background|overview|summary|about|purpose|how to|how this|decisions?|assumptions|constraints|non-goals|team|stack|architecture|commands|criteria|changelog|history|log|methodology|risks|metrics)$/i;
 const LIST = /^(?:\S+ )?(?:to[ -]?dos?|tasks|backlog|queue|bugs|issues|ideas|wishlist|next steps|nice to have)$/i;
 const FINISHED =
   /^(?:recently )?(?:done(?! when| criteria| means)|completed|finished|shipped|cancell?ed|archived)\b|^what(?:'s| is| was) done$/i;
