@@ -67,6 +67,7 @@ provide gofmt go-nocgo || lack gofmt 'Install Go.'
 { [ ! -x "$tools/bin/rustfmt" ] && link_first rustfmt "$(rustup which rustfmt 2>/dev/null)"; } ||
   provide rustfmt rust || lack rustfmt 'Install Rust.'
 provide_from_npm || lack 'Biome, dprint and oxfmt' 'Check that npm can fetch them.'
+provide zsh || lack zsh 'Install it with your package manager.'
 provide lsof || lack lsof 'Install it with your package manager.'
 provide_client claude $client_version || lack 'the Claude Code client' 'Check that npm can fetch @anthropic-ai/claude-code.'
 provide_client claude-oldest $oldest_client_version || lack 'the oldest client' 'Check that npm can fetch @anthropic-ai/claude-code.'

@@ -1,13 +1,30 @@
 // The only module that knows which parser is in use.
-import { parse, type ParsedScript } from 'unbash';
+import { forEachChild, parse, type ParsedScript, type SyntaxNode } from 'unbash';
 import { checkLimit, Unreadable } from '../limits.ts';
+import { asBash, withPlainRedirects } from './zsh.ts';
 
 export { forEachChild } from 'unbash';
 export type * from 'unbash';
 
+/** Rewriting takes more than linear time. */
+const LONGEST_ZSH = 20_000;
+
 export function parseScript(text: string): ParsedScript {
   checkLimit('length', text.length);
-  return parse(text);
+  const plain = withPlainRedirects(text);
+  const script = parse(plain);
+  if (text.length > LONGEST_ZSH || !hasErrors(script, /[$<]\(|`/.test(plain))) return script;
+  const asZsh = parse(asBash(plain));
+  return hasErrors(asZsh, true) ? script : asZsh;
+}
+
+function hasErrors(script: ParsedScript, inSubstitutions: boolean): boolean {
+  const waiting: SyntaxNode[] = [script];
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    if (next.type === 'Script' && (next as ParsedScript).errors?.length) return true;
+    if (inSubstitutions) forEachChild(next, (child) => waiting.push(child));
+  }
+  return false;
 }
 
 /** A script inside a substitution has errors of its own, so each one is checked as it is entered. */
@@ -16,7 +33,7 @@ export function checkSyntax({ errors = [] }: ParsedScript): void {
   const [first] = errors;
   if (!first) return;
   throw new Unreadable(
-    `The command does not parse as bash: ${first.message} at character ${first.pos + 1}.`,
+    `The command does not parse as bash or zsh: ${first.message} at character ${first.pos + 1}.`,
     'Correct the syntax. For long text, use the Write tool or a quoted heredoc.',
   );
 }
