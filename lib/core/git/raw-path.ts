@@ -7,6 +7,10 @@ export function readable(path: RawPath): string {
   return /[\x80-\xFF]/.test(path) ? Buffer.from(path, 'latin1').toString() : path;
 }
 
+export function rawPathOf(name: string): RawPath {
+  return Buffer.from(name).toString('latin1');
+}
+
 export function onDisk({ root }: Pick<Repo, 'root'>, path: RawPath): Buffer {
   return Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, 'latin1')]);
 }

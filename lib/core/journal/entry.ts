@@ -25,6 +25,8 @@ export type Note =
   /** How an unattended turn ended. `refused` counts the tool calls that the client did not run. */
   | { kind: 'unattended'; changed: boolean; asks: boolean; refused: number; afterBlock: boolean }
   | { kind: 'held'; path: string; detail: string }
+  /** A private copy was kept of the file that `detail` names. */
+  | { kind: 'copied'; step: string; detail: string }
   | { kind: 'verified'; result: Verification; cleared?: true; dir?: string; detail: string }
   | { kind: 'ended'; abnormal: boolean; detail: string }
   | { kind: 'tool'; name: string; failed: boolean; ms?: number }

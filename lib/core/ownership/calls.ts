@@ -84,7 +84,23 @@ export function callsOf(
 
 /** For the start of a turn, when all that the earlier calls changed has been seen. A running task keeps the log. */
 export function forgetCalls(session: Session, now: number): void {
-  if (callsOf(session, now).every(({ to }) => to <= now)) logOf(session).remove();
+  const calls = callsOf(session, now);
+  if (calls.some(({ to }) => to > now)) return;
+  if (calls.length > 0)
+    earlierTurnsOf(session).append({ calls: calls.map((call) => ({ ...call, mentions: undefined })) });
+  logOf(session).remove();
+}
+
+/** Those of all its turns that are known to have run. It is much to read, and only a destructive call needs it. */
+export function allCallsOf(session: Session, now: number): Call[] {
+  const earlier = earlierTurnsOf(session)
+    .readLines()
+    .flatMap(({ calls }) => calls);
+  return [...earlier, ...callsOf(session, now).filter(({ open }) => !open)];
+}
+
+function earlierTurnsOf(session: Session) {
+  return session.memo<{ calls: Call[] }>('earlier-calls');
 }
 
 /** For a session at rest: the ids of the calls that began and never ended, and so were refused. */

@@ -70,6 +70,21 @@ export class Claims {
     return this.#calls.some((call) => call.fileSet.has(`${this.#dir}/${name}`) && overlaps(call, moment));
   }
 
+  /** Whether a call may have made or written the absolute `path` at that time, also as a folder on the way to its file. */
+  reached(path: string, time: number): boolean {
+    const isOnTheWay = (named: string) => covers(named, path) || isInside(named, path);
+    return this.#calls.some(
+      (call) =>
+        overlaps(call, { from: time, to: time }) &&
+        ([...call.files, ...call.paths].some(isOnTheWay) ||
+          (call.to < Infinity && call.anywhereIn.some((dir) => isInside(path, dir)))),
+    );
+  }
+
+  committed(moment: Moment): boolean {
+    return this.#calls.some((call) => call.commits && overlaps(call, moment));
+  }
+
   /** The session whose git command ran at that moment. */
   gitUser(moment: Moment): string | undefined {
     return this.#calls.find((call) => call.gitIn.includes(this.#dir) && overlaps(call, moment))?.session;

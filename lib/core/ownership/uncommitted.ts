@@ -31,6 +31,13 @@ export function ownFiles({ dirty, edits }: Ledger, session: string): OwnFile[] {
   });
 }
 
+/** Whether all that ever set this version of a file apart from HEAD was the session's doing. */
+export function isOwnVersion({ edits }: Ledger, session: string, path: RawPath, version: Version): boolean {
+  const all = edits.get(path) ?? [];
+  const reached = all.findLastIndex(({ after }) => after === version);
+  return soleOwner(runsOf(all.slice(0, reached + 1))) === session;
+}
+
 /** The paths that someone else has changed since a time, and that are still uncommitted. */
 export function changedByOthers({ dirty, edits }: Ledger, session: string, since: number): RawPath[] {
   const isTheirs = ({ owner, incoming, carried, moment }: Edit) =>

@@ -23,6 +23,8 @@ export interface Registration {
   worktrees?: Record<string, Approved>;
   /** Texts that were approved before, which a worktree on an older commit still has. */
   earlier?: string[];
+  /** The guard's rules that `belay allow` has lifted. */
+  allowed?: string[];
 }
 
 const MOST_EARLIER = 20;
@@ -49,6 +51,10 @@ export function register(places: Places, { root, dir }: { root: string; dir: str
       ? { ...before, worktrees: { ...before.worktrees, [dir]: approved } }
       : { ...before, approved, earlier };
   approvalOf(places, root).write(after);
+}
+
+export function setAllowed(places: Places, root: string, allowed: string[]): void {
+  approvalOf(places, root).write({ approved: {}, ...readRegistration(places, root), allowed });
 }
 
 /** The projects that the personal configuration names, whether or not this machine has them. */

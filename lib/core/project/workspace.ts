@@ -6,7 +6,7 @@ import { messageOf } from '../system/errors.ts';
 import { isFile, readText } from '../system/files.ts';
 import type { Places, System } from '../system/system.ts';
 import type { Project } from './project.ts';
-import { CONFIG_FILES, readRegistration, type Approved, type ConfigFile } from './registry.ts';
+import { CONFIG_FILES, readRegistration, type Approved, type ConfigFile, type Registration } from './registry.ts';
 
 /** A project with the configuration that is in force there. */
 export interface Workspace extends System {
@@ -25,15 +25,21 @@ export function openWorkspace(system: System, project: Project): Workspace {
 /** The same object for as long as nothing changes, so callers may key caches on it. */
 export function configOf(places: Places, root: string, dir = root): Config {
   const personal = loadPersonal(places);
-  const approved = approvedFor(places, { root, dir });
+  const registration = readRegistration(places, root);
+  const [approved, allowed = []] = [inForce(registration, { root, dir }), registration?.allowed];
   const texts = CONFIG_FILES.map((file) => approved[file] ?? '');
-  if (texts.every((text) => text === '')) return personal.config;
+  if (texts.every((text) => text === '') && allowed.length === 0) return personal.config;
 
   const known = combined.get(personal.layer) ?? new Map<string, Config>();
-  const key = texts.join('\0');
+  const key = [...texts, ...allowed].join('\0');
+  const lifted = { guard: { rules: Object.fromEntries(allowed.map((id) => [id, 'off'])) } };
   const config =
     known.get(key) ??
-    combineLayers([personal.layer, ...CONFIG_FILES.map((file) => parseLayer(approved[file] ?? '', file, 'project'))]);
+    combineLayers([
+      personal.layer,
+      ...CONFIG_FILES.map((file) => parseLayer(approved[file] ?? '', file, 'project')),
+      lifted,
+    ]);
   combined.set(personal.layer, known.set(key, config));
   return config;
 }
@@ -49,7 +55,11 @@ export function readConfigFile(project: Folders, file: ConfigFile): string | und
 
 /** The approved copies that are in force: a linked worktree's own, until it has caught up with the project's. */
 export function approvedFor(places: Places, project: Folders): Approved {
-  const { approved = {}, worktrees } = readRegistration(places, project.root) ?? {};
+  return inForce(readRegistration(places, project.root), project);
+}
+
+function inForce(registration: Registration | undefined, project: Folders): Approved {
+  const { approved = {}, worktrees } = registration ?? {};
   const own = worktrees?.[project.dir];
   return own && CONFIG_FILES.some((file) => !holds(project, file, approved[file])) ? own : approved;
 }

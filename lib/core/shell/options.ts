@@ -15,7 +15,7 @@ export class Options {
   readonly operands: string[] = [];
   /** How many operands came before `--`, if it is there. */
   beforeDashes?: number;
-  readonly #given: [name: string, value: string][] = [];
+  readonly #given: [name: string, value: string, isLong?: boolean][] = [];
 
   constructor(args: readonly string[], syntax: Syntax = {}) {
     let ended = false;
@@ -46,14 +46,14 @@ export class Options {
 
   values(names: string): string[] {
     const wanted = names.split(' ');
-    const isWanted = (name: string) =>
-      wanted.some((one) => one === name || (one.endsWith('~') && name.length > 1 && one.startsWith(name)));
-    return this.#given.filter(([name]) => isWanted(name)).map(([, value]) => value);
+    const isWanted = (name: string, isLong?: boolean) =>
+      wanted.some((one) => (one.endsWith('~') ? isLong && name !== '' && one.startsWith(name) : one === name));
+    return this.#given.filter(([name, , isLong]) => isWanted(name, isLong)).map(([, value]) => value);
   }
 
   #readLong(arg: string, { valued }: Syntax, next: () => string): void {
     const [name = '', ...value] = arg.replace(/^--?/, '').split('=');
-    this.#given.push([name, value.length === 0 && isAmong(name, valued) ? next() : value.join('=')]);
+    this.#given.push([name, value.length === 0 && isAmong(name, valued) ? next() : value.join('='), true]);
   }
 
   #readShort(arg: string, { valued, attached }: Syntax, next: () => string): void {

@@ -19,6 +19,8 @@ export interface Command {
   elsewhere: boolean;
   /** From a heredoc, a here-string or a pipe, as far as it is known. */
   stdin?: string;
+  /** The file that `<` feeds to it. */
+  stdinFile?: string;
   /** The code that an interpreter is given inline, by an option or on stdin. */
   code?: { language: Language; text: string };
   /** The file that an interpreter runs, or that is run by its path. `path` is absolute. */
@@ -43,13 +45,17 @@ export interface FileEffect {
   from?: string;
   /** The text is added to the file, and does not replace it. */
   partial?: boolean;
+  /** The file is read and changed, as by a formatter or a database client, and not replaced. */
+  inPlace?: boolean;
+  /** A file that is there already stays, as with `cp -n`. */
+  ifAbsent?: boolean;
   /** What the text replaces, for an Edit. */
   edit?: { oldText: string; all: boolean };
 }
 
 /** A change as a program's arguments name it. */
 export type Effect = Pick<FileEffect, 'kind' | 'path'> &
-  Partial<Pick<FileEffect, 'recursive' | 'text' | 'partial' | 'from'>>;
+  Partial<Pick<FileEffect, 'recursive' | 'text' | 'partial' | 'from' | 'inPlace' | 'ifAbsent'>>;
 
 /** The folders that exist at some point of a command line: those on disk, and those that it has made by then. */
 export interface Folders {
@@ -67,6 +73,8 @@ export interface Machine {
   spelling(path: string): string;
   /** The top of the git worktree around a folder. */
   repoRoot(folder: string): string | null;
+  /** The words that a git alias stands for there. */
+  gitAlias(folder: string, name: string): string[] | null;
 }
 
 export function isKnown(text: string): boolean {

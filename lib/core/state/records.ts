@@ -223,6 +223,13 @@ export const RECORDS = {
     lasts: 90,
     ifDamaged: 'line skipped',
   },
+  keptFiles: {
+    path: 'sessions/{session}/kept.json',
+    holds: 'the files that it has private copies of',
+    version: 1,
+    lasts: 90,
+    ifDamaged: 'line skipped',
+  },
   memo: {
     path: 'sessions/{session}/{name}.json',
     holds: 'what one hook leaves for the next',
@@ -230,7 +237,7 @@ export const RECORDS = {
     lasts: 90,
     ifDamaged: 'rebuilt',
   },
-  copy: { path: 'copies/{project}/{name}', holds: 'a file as it was, where git keeps only part of it', lasts: 7 },
+  copy: { path: 'copies/{project}/{name}', holds: 'a file as it was, where git cannot bring it back', lasts: 7 },
   scratch: { path: 'scratch/{session}', holds: 'a link to `$BELAY_SCRATCH`', lasts: 'session' },
   worker: { path: 'workers/{name}', holds: "a worker's pipes", lasts: 'process' },
   child: { path: 'children/{name}', holds: 'a running child process', lasts: 'process' },

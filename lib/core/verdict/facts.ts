@@ -14,7 +14,12 @@ export interface Facts {
   ask<A extends Answer>(question: string, find: (system: System) => A): A;
   /** For a question whose answer is nearly always `usual`. Only another answer is recorded. */
   askIfUnusual<A extends Answer>(question: string, usual: A, find: (system: System) => A): A;
+  /** Marks what `look` finds as true only of the tree at this moment. For a past call, a guess stands in. */
+  ofTree<A>(guesses: Record<Guess, A>, look: () => A): A;
 }
+
+/** That the tree had nothing to lose, or that it had. */
+export type Guess = 'best' | 'worst';
 
 /** A recorded event lacks something that the decision needs. Code that fails open must let this through. */
 export class Unreplayable extends Problem {}
@@ -31,6 +36,7 @@ export function recordFacts(system: System): Facts & { answers: () => Answers } 
       if (answer !== usual) known.set(question, answer);
       return answer;
     },
+    ofTree: (_, look) => look(),
     answers: () => [...known],
   };
 }
@@ -44,5 +50,11 @@ export function replayFacts(answers: Answers): Facts {
     },
     askIfUnusual: <A extends Answer>(question: string, usual: A) =>
       known.has(question) ? (known.get(question) as A) : usual,
+    ofTree: (_, look) => look(),
   };
+}
+
+/** For a call of long ago. What seldom changes, such as a link or a venv, is taken from today's disk. */
+export function guessFacts(system: System, guess: Guess): Facts {
+  return { ...recordFacts(system), ofTree: (guesses) => guesses[guess] };
 }

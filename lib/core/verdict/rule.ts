@@ -13,8 +13,11 @@ export interface Scene {
   project: string;
   /** The real path of the project's main worktree. */
   mainProject: string;
+  session: string;
   /** The session's scratch folder. */
   scratch: string;
+  /** The branch at `cwd`, where a transcript tells it. */
+  pastBranch?: string;
   commands: Command[];
   changes: FileEffect[];
   /** What the call itself would create with `mktemp`. */

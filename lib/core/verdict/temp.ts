@@ -5,10 +5,12 @@ import type { Scene } from './rule.ts';
 
 const USUAL = ['/tmp', '/var/tmp', '/dev/shm'];
 /** Where macOS keeps each user's temp folder, whatever TMPDIR says. */
-const DARWIN = /^\/private\/var\/folders\/[^/]+\/[^/]+\/T(?=\/|$)/;
+const DARWIN = /^(?:\/private)?\/var\/folders\/[^/]+\/[^/]+\/T(?=\/|$)/;
+
+export type Surroundings = Pick<Scene, 'facts' | 'project' | 'mainProject' | 'scratch'>;
 
 /** The temp folder that a real path is in, or is. A project or a home that lives in one is not temporary. */
-export function tempFolderOf({ facts, project, mainProject, scratch }: Scene, path: string): string | undefined {
+export function tempFolderOf({ facts, project, mainProject, scratch }: Surroundings, path: string): string | undefined {
   const folders = facts.ask('temp folders', ({ env }) =>
     [scratch, ...(env.TMPDIR?.startsWith('/') ? [env.TMPDIR] : []), ...USUAL].map(realPath),
   );

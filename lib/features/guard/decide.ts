@@ -9,7 +9,7 @@ import { machineOf, realPathOf, spellingOf } from './machine.ts';
 import { userRules } from './rules/user.ts';
 
 /** A tool call and where it is made. */
-export interface Call extends Pick<Scene, 'cwd' | 'project' | 'mainProject' | 'scratch'> {
+export interface Call extends Pick<Scene, 'cwd' | 'project' | 'mainProject' | 'session' | 'scratch' | 'pastBranch'> {
   tool: ToolCall;
 }
 

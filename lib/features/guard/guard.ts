@@ -30,7 +30,7 @@ export async function guard(event: Events['PreToolUse'], hook: HookContext, rule
   const thin = withoutOpaqueWords(stored, decision);
   const hide: Redactor = (text) => thin(redact(text));
   const outcome = combine(
-    tell(verdict, () => hide(subjectOf(stored)), redact, hook.config.guard.mode === 'observe'),
+    tell(verdict, () => hide(subjectOf(stored)), redact, hook),
     ...faults.map(({ step, detail }) => fault(step, hide(detail))),
     // A full disk must not turn a pass into a denial, or a denial into a pass.
     await attempt('journal', () => {
@@ -41,16 +41,27 @@ export async function guard(event: Events['PreToolUse'], hook: HookContext, rule
 }
 
 export function callIn({ project, places }: Workspace, tool: ToolCall, cwd: string, session: string): Call {
-  return { tool, cwd, project: project.dir, mainProject: project.root, scratch: scratchFolder(places, session) };
+  return {
+    tool,
+    cwd,
+    project: project.dir,
+    mainProject: project.root,
+    session,
+    scratch: scratchFolder(places, session),
+  };
 }
 
-function tell(verdict: Verdict, subject: () => string, redact: Redactor, observing: boolean): Outcome {
+function tell(verdict: Verdict, subject: () => string, redact: Redactor, { config, project }: Workspace): Outcome {
   if (verdict.action === 'pass') return {};
   const { action, rule, reason, instead } = verdict;
+  const observing = config.guard.mode === 'observe';
   const kind = observing ? 'observed' : action === 'deny' ? 'denied' : 'asked';
   const notes: Outcome['notes'] = [{ kind, rule, detail: subject() }];
   if (observing) return { notes };
-  const wayOut = rule === UNREADABLE && 'The person can let such calls through with on_error = "pass" under [guard].';
+  const wayOut =
+    rule === UNREADABLE
+      ? 'The person can let such calls through with on_error = "pass" under [guard].'
+      : project.optedIn && `If this should be allowed here, the person can run: belay allow ${rule}`;
   const text = redact(joinLines([`belay (${rule}): ${reason}`, instead, wayOut]));
   return action === 'deny' ? { block: text, notes } : { ask: text, notes };
 }

@@ -1,11 +1,11 @@
 // The questions about files and the environment that the model and several rules share.
 import { readlinkSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { repoAround } from '../../core/git/locate.ts';
 import { UNKNOWN, type Machine } from '../../core/shell/types.ts';
-import { unless } from '../../core/system/errors.ts';
+import { ifReadable } from '../../core/system/entries.ts';
 import { lstatOf, realPath, spelledAsOnDisk, statOf } from '../../core/system/files.ts';
 import type { Facts } from '../../core/verdict/facts.ts';
+import { aliasOf, repoRootOf } from './repository.ts';
 
 /** Any other value might be a secret, and every answer is journaled. */
 const SAFE_VALUE = /^$|^\/[^\s+=]*$/;
@@ -22,10 +22,12 @@ export function machineOf(facts: Facts, scratch: string): Machine {
             if (value === undefined) return null;
             return SAFE_NAME.test(name) || (SAFE_VALUE.test(value) && !MAYBE_SECRET.test(name)) ? value : UNKNOWN;
           }),
-    isFolder: (path) => path === scratch || kindOf(facts, path) === 'folder',
+    isFolder: (path) =>
+      path === scratch || facts.ofTree({ best: true, worst: true }, () => kindOf(facts, path) === 'folder'),
     realPath: (path) => realPathOf(facts, path),
     spelling: (path) => spellingOf(facts, path),
     repoRoot: (folder) => repoRootOf(facts, folder),
+    gitAlias: (folder, name) => aliasOf(facts, folder, name),
   };
 }
 
@@ -43,15 +45,6 @@ export function realPathOf(facts: Facts, path: string): string {
 
 export function spellingOf(facts: Facts, path: string): string {
   return facts.askIfUnusual(`spelling of ${path}`, path, () => ifReadable(path, () => spelledAsOnDisk(path)) ?? path);
-}
-
-export function repoRootOf(facts: Facts, folder: string): string | null {
-  return facts.ask(`repository around ${folder}`, () => ifReadable(folder, () => repoAround(folder)?.root) ?? null);
-}
-
-/** A command may name any path: one that we may not read, or that no file could have. */
-export function ifReadable<T>(path: string, look: () => T): T | undefined {
-  return path.length > 4096 || path.includes('\0') ? undefined : unless(['EACCES', 'EPERM', 'EIO'], look);
 }
 
 function throughLinks(path: string): string {

@@ -1,16 +1,12 @@
-import { readdirSync } from 'node:fs';
-import { isAbsolute, join, relative } from 'node:path';
+import { isAbsolute, relative } from 'node:path';
 import { isAmong } from '../../core/shell/options.ts';
 import { isPattern } from '../../core/shell/paths.ts';
 import { shown, type FileEffect } from '../../core/shell/types.ts';
-import { unless } from '../../core/system/errors.ts';
 import { globMatcher } from '../../core/system/globs.ts';
 import { isInside } from '../../core/system/paths.ts';
 import { oneLine } from '../../core/text/shape.ts';
 import type { Scene } from '../../core/verdict/rule.ts';
-import { ifReadable } from './machine.ts';
 
-const MOST_ENTRIES = 5000;
 const EDITORS = 'sed gsed perl ruby awk gawk sd ed ex patch';
 
 /** A path for a message: from the project if it is in there. */
@@ -40,21 +36,4 @@ export function matcherFor(globs: readonly string[]): (path: string) => boolean 
 /** The agent wrote the text itself, as opposed to running a program that produces it. */
 export function isByHand({ kind, text, by }: FileEffect): boolean {
   return kind === 'write' && (text !== undefined || Boolean(by?.code) || isAmong(by?.program ?? '', EDITORS));
-}
-
-/** For use inside a question: some of what lies below a folder, nearest first, and whether each is a folder. */
-export function* entriesBelow(top: string, depth = Infinity): Generator<[path: string, isFolder: boolean]> {
-  const waiting: [string, number][] = [[top, 1]];
-  let seen = 0;
-  for (const [folder, level] of waiting) {
-    const read = () =>
-      unless(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'], () => readdirSync(folder, { withFileTypes: true }));
-    for (const entry of ifReadable(folder, read) ?? []) {
-      if (++seen > MOST_ENTRIES && depth > 1) return;
-      const path = join(folder, entry.name);
-      yield [path, entry.isDirectory()];
-      if (entry.isDirectory() && level < depth && !isAmong(entry.name, '.git node_modules'))
-        waiting.push([path, level + 1]);
-    }
-  }
 }

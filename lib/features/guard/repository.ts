@@ -3,19 +3,22 @@ import { dirname, join } from 'node:path';
 import { isAutoCommit } from '../../core/git/auto-commit.ts';
 import { gitEnv } from '../../core/git/environment.ts';
 import { repoAround } from '../../core/git/locate.ts';
-import { operationInProgress } from '../../core/git/operation.ts';
 import { splitPattern } from '../../core/shell/paths.ts';
 import { UNKNOWN } from '../../core/shell/types.ts';
 import { debugChild } from '../../core/system/debug.ts';
+import { ifReadable } from '../../core/system/entries.ts';
 import { Problem } from '../../core/system/errors.ts';
 import { readStored } from '../../core/system/files.ts';
-import type { Env } from '../../core/system/system.ts';
+import type { Env, System } from '../../core/system/system.ts';
 import { oneLine } from '../../core/text/shape.ts';
 import { MEGABYTE, SECOND } from '../../core/text/units.ts';
 import type { Facts } from '../../core/verdict/facts.ts';
-import { ifReadable, repoRootOf } from './machine.ts';
 
 const DEADLINE = 5 * SECOND;
+
+export function repoRootOf(facts: Facts, folder: string): string | null {
+  return facts.ask(`repository around ${folder}`, () => ifReadable(folder, () => repoAround(folder)?.root) ?? null);
+}
 
 export function branchAt(facts: Facts, folder: string): string | null {
   return facts.ask(`branch at ${folder}`, ({ env }) => {
@@ -26,11 +29,10 @@ export function branchAt(facts: Facts, folder: string): string | null {
   });
 }
 
-export function isMerging(facts: Facts, folder: string): boolean {
-  return facts.ask(`an operation is in progress at ${folder}`, () => {
-    const repo = folder.startsWith('/') ? ifReadable(folder, () => repoAround(folder)) : undefined;
-    return Boolean(repo && operationInProgress(repo));
-  });
+/** For use inside a question. */
+export function isTracked({ env }: System, path: string): boolean {
+  const root = repoAround(dirname(path))?.root;
+  return Boolean(root && git(root, env, '--literal-pathspecs', 'ls-files', '--', path));
 }
 
 /** Whether git ignores the path and tracks nothing in it. Null outside a repository. */
@@ -49,6 +51,17 @@ export function isRef(facts: Facts, folder: string, name: string): boolean {
     git(root, env, 'for-each-ref', '--format=%(refname)', ...refs)
       .split('\n')
       .some((ref) => ref.endsWith(`/${name}`)),
+  );
+}
+
+/** Where its remotes are. An address on a server is cut to its scheme or host, since it may hold a password. */
+export function remotesAt(facts: Facts, folder: string): string[] {
+  const root = repoRootOf(facts, folder);
+  if (!root) return [];
+  return facts.ask(`remotes of ${root}`, ({ env }) =>
+    [...git(root, env, 'remote', '-v').matchAll(/\t(.+) \(push\)/g)].map(([, address = '']) =>
+      address.replace(/:.*/, ':'),
+    ),
   );
 }
 
@@ -78,18 +91,22 @@ function rootAbove(facts: Facts, path: string): string | null {
   return folder ? repoRootOf(facts, rest ? folder : dirname(folder)) : null;
 }
 
-/** Exit 1 is git's "no". Anything else that is not success leaves the question open, and so is a fault. */
 function git(cwd: string, env: Env, ...args: string[]): string {
+  return runGit(cwd, env, args).trim();
+}
+
+/** Exit 1 is git's "no". Anything else that is not success leaves the question open, and so is a fault. */
+export function runGit(cwd: string, env: Env, args: string[]): string {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const limits = { timeout: DEADLINE, killSignal: 'SIGKILL', maxBuffer: 16 * MEGABYTE } as const;
   const finished = debugChild('git', args);
-  const { status, stdout, stderr, error } = spawnSync('git', args, {
+  const { status, stdout, stderr, error } = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
     cwd,
-    env: gitEnv(env),
+    env: { ...gitEnv(env), LC_ALL: 'C' },
     encoding: 'utf8',
     ...limits,
   });
   finished(status);
-  if (status === 0 || status === 1) return stdout.trim();
+  if (status === 0 || status === 1) return stdout;
   throw new Problem(`git ${args[0]} failed in ${cwd}: ${oneLine(error?.message ?? stderr)}`);
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { BOTH_WAYS, sandbox } from '../../support/sandbox.ts';
 import { githubToken, noise } from '../../support/secrets.ts';
-import { decideIn, ENV_SECRET, typicalProject } from './support.ts';
+import { decideIn, ENV_SECRET, typicalProject, withMuchToLose } from './support.ts';
 
 const SILENT = { status: 0, stdout: '', stderr: '' };
 
@@ -30,10 +30,14 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
   });
 
   test('a rule can ask or be off, and a denial beats a question', async () => {
-    const { box, shell } = start('[guard.rules]\n"git/branch-delete" = "ask"\n"git/clean" = "off"');
-    expect(await shell('git branch -D a')).toMatchObject({ status: 0, ask: expect.stringContaining('git branch -d') });
+    const { box, project, shell } = start('[guard.rules]\n"git/branch-delete" = "ask"\n"git/clean" = "off"');
+    withMuchToLose(project);
+    expect(await shell('git branch -D old')).toMatchObject({
+      status: 0,
+      ask: expect.stringContaining('git branch -d'),
+    });
     expect(await shell('git clean -f')).toMatchObject(SILENT);
-    expect((await shell('git branch -D a; rm -rf src')).block).toContain('delete/recursive');
+    expect((await shell('git branch -D old; rm -rf src')).block).toContain('delete/recursive');
     expect(box.notes('asked')).toHaveLength(1);
   });
 
@@ -59,8 +63,10 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     const session = box.project('loose', { optIn: false }).session();
     const check = async () =>
       (
-        await session.launch('PreToolUse', session.payload('PreToolUse', { tool_input: { command: 'git clean -f' } }))
-          .done
+        await session.launch(
+          'PreToolUse',
+          session.payload('PreToolUse', { tool_input: { command: 'git reset --hard' } }),
+        ).done
       ).status;
     expect(await check()).toBe(0);
     box.personal('[guard]\neverywhere = true');

@@ -3,7 +3,7 @@ import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../support/sandbox.ts';
 import { githubToken } from '../../support/secrets.ts';
-import { edit, ENV_SECRET, ruleFor, typicalProject, verdictOf, write } from './support.ts';
+import { edit, ENV_SECRET, ruleFor, typicalProject, verdictOf, withMuchToLose, write } from './support.ts';
 
 const fresh = (config) => typicalProject(sandbox(), config);
 const expectRules = (project, table, options) =>
@@ -86,14 +86,28 @@ test('git rules know the branch, the refs, the aliases and the session', () => {
   const project = fresh();
   project.git('branch', 'src');
   project.git('config', 'alias.undo', 'reset --hard');
+  project.git('config', 'alias.tidy', '!rm -rf');
   project.git('checkout', '-q', 'main');
+  project.write({ 'data/clean/survey.csv': 'mine', 'src/index.ts': 'mine' });
   expectRules(project, [
     ['git push -f', 'git/force-push'],
     ['git undo HEAD~1', 'git/reset-hard'],
+    ['git tidy src', 'delete/recursive'],
     ['git checkout src', 'pass'],
     ['git checkout data', 'git/discard'],
   ]);
   expect(ruleFor(project, 'git commit -n', { env: { ALLOW_NO_VERIFY: '1' } })).toBe('pass');
+});
+
+test('a worktree in a temp folder has throwaway files, but shares the history', () => {
+  const project = withMuchToLose(fresh());
+  const linked = `${project.box.top}/linked`;
+  project.git('worktree', 'add', '-q', '--detach', linked);
+  expectRules(project, [
+    [`git -C ${linked} reset --hard`, 'pass'],
+    [`git -C ${linked} stash clear`, 'git/stash-drop'],
+    [`git -C ${linked} branch -D old-work`, 'git/branch-delete'],
+  ]);
 });
 
 test("kubectl's current context and its namespace count", () => {

@@ -10,6 +10,7 @@ import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { dayOf, timeOf } from '../../../core/text/units.ts';
 import { describeCopies, describeStored } from '../../../features/save/messages.ts';
+import { describeRestored } from '../../../features/save/rewind/restore-copies.ts';
 import {
   asPairs,
   catchUp,
@@ -17,7 +18,7 @@ import {
   netChanges,
   type SessionWork,
 } from '../../../features/save/rewind/session-work.ts';
-import { undo as undoSpans, type UndoOptions } from '../../../features/save/rewind/undo.ts';
+import { undo as undoWork, type UndoOptions } from '../../../features/save/rewind/undo.ts';
 import { Worktree } from '../../../features/save/worktree/worktree.ts';
 import { workspaceHere, type Cli, type Command } from '../command.ts';
 
@@ -75,10 +76,10 @@ export const undo: Command<UndoOptions> = {
     using worktree = new Worktree(
       statOf(dir) ? openWorkspace(cli, { root: project, dir, optedIn: true }) : workspaceHere(cli),
     );
-    const done = await undoSpans(
+    const isHere = (part: { dir: string }) => part.dir === dir;
+    const done = await undoWork(
       worktree,
-      work.id,
-      work.spans.filter((span) => span.dir === dir),
+      { id: work.id, spans: work.spans.filter(isHere), kept: work.kept.filter(isHere) },
       options,
     );
     const elsewhere = [...new Set(work.spans.map((span) => span.dir))].filter((other) => other !== dir);
@@ -87,16 +88,27 @@ export const undo: Command<UndoOptions> = {
     const text = joinLines([
       !done && `Nothing is left of the work of ${nameOf(work)}.`,
       done &&
+        lines.length > 0 &&
         (options.dryRun
           ? joinLines([`Undoing ${what} would:`, ...lines])
           : `Undid ${what}: ${summaryOf(done.changes, 200)}`),
       done?.stored && describeStored(done.stored),
+      ...(done?.restored ?? []).map((file) => describeRestored(file, cli.places, options.dryRun)),
       ...describeCopies(done?.copies, cli.places),
       done?.session && `To bring it back: belay undo ${shortId(done.session)}`,
       ...elsewhere.map((other) => `It also changed ${withTilde(other, cli.places)}. Undo that from there.`),
     ]);
     const files = done?.changes.map(({ path }) => readable(path)) ?? [];
-    return { text, data: { undone: work.id, session: done?.session ?? null, files, saved: done?.stored ?? null } };
+    return {
+      text,
+      data: {
+        undone: work.id,
+        session: done?.session ?? null,
+        files,
+        restored: done?.restored ?? [],
+        saved: done?.stored ?? null,
+      },
+    };
   },
 };
 
@@ -106,7 +118,8 @@ async function workMeant(cli: Cli, prefix: string | undefined, agentsOnly?: bool
 }
 
 /** The worktree here if the session worked in it, and else the only one that it worked in. */
-function spanToUndo({ places, cwd }: Cli, { id, spans, last }: SessionWork) {
+function spanToUndo({ places, cwd }: Cli, { id, last, ...work }: SessionWork) {
+  const spans = [...work.spans, ...work.kept];
   const here = findProject(places, cwd);
   const span =
     spans.find(({ dir }) => dir === here?.dir) ??

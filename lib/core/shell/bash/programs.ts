@@ -13,21 +13,31 @@ import { deeper, type Context } from './trace.ts';
 
 /** Records a program that is run, with what it changes, prints and runs in turn. */
 export function runProgram([called = '', ...args]: string[], context: Context): void {
-  const { trace, state, stdin, wrappers, elsewhere } = context;
+  const { trace, state, stdin, stdinFile, wrappers, elsewhere } = context;
   trace.spend('steps');
   // zsh reads `=rm` as the path of rm, and npx takes `rimraf@5`.
   const program = called.slice(called.lastIndexOf('/') + 1).replace(/^=|(?<=.)@.*/g, '');
   const wrapped = unwrap(program, args);
   if (wrapped) return runWrapped(wrapped, context);
 
-  const command: Command = { program, called, args, cwd: state.cwd, env: exportsOf(state), wrappers, elsewhere, stdin };
+  const command: Command = {
+    program,
+    called,
+    args,
+    cwd: state.cwd,
+    env: exportsOf(state),
+    wrappers,
+    elsewhere,
+    stdin,
+    stdinFile,
+  };
   const source = sourceOf(program, called, args) ?? writtenScript(command, context);
   if (source?.file !== undefined)
     command.script = { language: source.language, path: absolute(source.file, state.cwd) };
   if (program === 'psql') command.stdin = sqlFileText(command, context) ?? stdin;
   trace.commands.push(command);
   for (const effect of elsewhere ? [] : effectsOf(command, trace)) trace.record(effect, state.cwd, command);
-  for (const launched of launcherNamed(program)?.(command) ?? []) {
+  for (const launched of launcherNamed(program)?.(command, trace.machine) ?? []) {
     launch(launched, deeper(context, { wrappers: [...wrappers, program], stdin: undefined }));
   }
   if (source) runSource(source, command, context);
@@ -35,7 +45,8 @@ export function runProgram([called = '', ...args]: string[], context: Context): 
 }
 
 function runWrapped({ name, command, env, chdir, elsewhere }: Unwrapped, context: Context): void {
-  const state = env.reduce((sofar, [variable, value]) => assign(sofar, variable, [value], true), context.state);
+  const start = elsewhere ? assign(context.state, 'HOME', [`/home/${UNKNOWN}`]) : context.state;
+  const state = env.reduce((sofar, [variable, value]) => assign(sofar, variable, [value], true), start);
   const cwd = elsewhere ? UNKNOWN : absolute(chdir ?? '.', state.cwd);
   const inner = deeper(context, { state: { ...state, cwd }, wrappers: [...context.wrappers, name] });
   // With no command, ssh and a container start a shell.

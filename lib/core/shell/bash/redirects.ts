@@ -29,7 +29,8 @@ export function withRedirects(
       const { operator } = redirect;
       const paths = expandWord(redirect.target, context);
       const isStdout = operator !== '<>' && (descriptor ?? 1) === 1;
-      if (operator === '<') inner.stdin = trace.textOf(paths[0] ?? '', state.cwd) ?? UNKNOWN;
+      if (operator === '<')
+        Object.assign(inner, { stdin: trace.textOf(paths[0] ?? '', state.cwd) ?? UNKNOWN, stdinFile: paths[0] });
       if (operator === '<' || operator === '<&') continue;
       if (isStdout) inner.out = [];
       const files = operator === '>&' ? paths.filter((path) => !/^(\d*-?|\uE000)$/.test(path)) : paths;

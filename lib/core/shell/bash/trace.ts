@@ -9,6 +9,7 @@ export interface Context {
   trace: Trace;
   state: State;
   stdin?: string;
+  stdinFile?: string;
   /** Collects what is printed. */
   out: string[];
   depth: number;

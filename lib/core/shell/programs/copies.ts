@@ -31,7 +31,8 @@ export function copier(way: 'copy' | 'move' | 'link', valued: string): Effects {
     const arrivals = asFile ? writes([target]) : landings(sources, target, command, known);
     // A new link replaces an old one. It does not write to the file that the old one led to.
     if (way === 'link') return arrivals.map(({ path }) => ({ kind: 'delete', path }));
-    return [...(way === 'move' ? moves(sources) : []), ...arrivals];
+    const ifAbsent = options.has('n no-clobber') || options.value('update') === 'none';
+    return [...(way === 'move' ? moves(sources) : []), ...arrivals.map((arrival) => ({ ...arrival, ifAbsent }))];
   };
 }
 

@@ -10,7 +10,7 @@ export const fileDatabase: Effects = ({ args, stdin = '' }) => {
   const [file = ':memory:', ...statements] = options.operands;
   const sql = [...options.values('c s cmd'), ...statements, stdin].join('\n');
   const isChanged = file !== ':memory:' && !options.has('readonly') && CHANGE.test(sql);
-  return writes([...(isChanged ? [file] : []), ...exportsIn(sql)]);
+  return [...writes(isChanged ? [file] : [], { inPlace: true }), ...writes(exportsIn(sql))];
 };
 
 export const psql: Effects = ({ args, stdin = '' }) => {

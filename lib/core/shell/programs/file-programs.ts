@@ -18,11 +18,11 @@ const output =
 
 /** Writes its operands from the nth on, or only with one of the options in `when`. */
 const edits =
-  (syntax: Syntax & { from?: number; when?: string; unless?: string } = {}): Effects =>
+  (syntax: Syntax & { from?: number; when?: string; unless?: string; replaces?: boolean } = {}): Effects =>
   ({ args }) => {
     const options = new Options(args, syntax);
     const isEditing = (!syntax.when || options.has(syntax.when)) && !options.has(syntax.unless ?? '');
-    return isEditing ? writes(options.operands.slice(syntax.from ?? 0)) : [];
+    return isEditing ? writes(options.operands.slice(syntax.from ?? 0), { inPlace: !syntax.replaces }) : [];
   };
 
 const attributes: Effects = ({ args }) => {
@@ -56,7 +56,7 @@ const effectsNamed = byName<Effects>({
     return writes(options.operands, { text: stdin, partial: options.has('a append') });
   },
   dd: ({ args }) => writes(args.filter((arg) => arg.startsWith('of=')).map((arg) => arg.slice(3))),
-  'truncate fallocate shred': edits({ valued: 's size r reference l length o offset n iterations' }),
+  'truncate fallocate shred': edits({ valued: 's size r reference l length o offset n iterations', replaces: true }),
   'sed gsed': sed,
   'perl ruby': perl,
   'awk gawk mawk': awk,
@@ -76,7 +76,7 @@ const effectsNamed = byName<Effects>({
   'eslint stylelint': edits({ when: 'fix', valued: 'c config ext' }),
   'clang-format autopep8 yapf': edits({ when: 'i in-place' }),
   'black isort rustfmt': edits({ unless: 'check check-only diff', valued: 'config exclude l line-length' }),
-  'uniq xxd': edits({ from: 1, valued: 'f s w l c g' }),
+  'uniq xxd': edits({ from: 1, valued: 'f s w l c g', replaces: true }),
   split: edits({ from: 1, valued: 'a b C l n t bytes lines number suffix-length' }),
   'convert magick ffmpeg': ({ args }) =>
     args[0] === 'identify' || args.at(-2) === '-i' ? [] : writes(args.slice(1).slice(-1)),

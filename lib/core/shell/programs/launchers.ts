@@ -1,11 +1,11 @@
 // Programs that run commands besides doing work of their own, often one for each of many items.
 import { byName, isAmong, Options } from '../options.ts';
-import { UNKNOWN, type Command } from '../types.ts';
+import { UNKNOWN, type Command, type Machine } from '../types.ts';
 import { fdPaths, findActions } from './find.ts';
-import { gitCallOf } from './git.ts';
+import { behindAlias, gitCallOf } from './git.ts';
 
 /** The commands that are run, each as its words or as a line for a shell. */
-type Launcher = (command: Command) => (string[] | string)[];
+type Launcher = (command: Command, machine: Machine) => (string[] | string)[];
 
 export const launcherNamed = byName<Launcher>({
   'find gfind': ({ args }) =>
@@ -15,7 +15,9 @@ export const launcherNamed = byName<Launcher>({
   'fd fdfind': fd,
   hyperfine,
   tmux,
-  git: (command) => {
+  git: (command, machine) => {
+    const meant = behindAlias(command, machine);
+    if (meant) return [meant];
     const { subcommand, args = [] } = gitCallOf(command) ?? {};
     if (subcommand === 'rebase') return new Options(args, { valued: 'x exec' }).values('x exec');
     if (subcommand === 'bisect' && args[0] === 'run') return [args.slice(1)];
@@ -36,11 +38,16 @@ function xargs({ args, stdin = UNKNOWN }: Command): string[][] {
 }
 
 function parallel({ args, stdin = UNKNOWN }: Command): (string[] | string)[] {
-  const { operands } = new Options(args, { valued: 'j jobs P n N a S joblog colsep timeout', inOrder: true });
+  const options = new Options(args, { valued: 'j jobs P n N a S joblog colsep timeout halt delay', inOrder: true });
+  const { operands } = options;
   const divider = operands.indexOf(':::');
   const words = divider < 0 ? operands : operands.slice(0, divider);
   const items = divider < 0 ? stdin.split('\n').filter(Boolean) : operands.slice(divider + 1);
-  return fill(withPlaceholder(words), '{}', items).map((line) => line.join(' '));
+  if (words.length === 0) return items;
+  // Its words are joined for a shell, unless -q keeps them apart. A script after -c is meant to stay whole either way.
+  const staysApart =
+    options.has('q quote') || words.some((word, at) => /^-\w*c$/.test(word) && words[at - 1]?.endsWith('sh'));
+  return fill(withPlaceholder(words), '{}', items).map((line) => (staysApart ? line : line.join(' ')));
 }
 
 function fd({ args }: Command): string[][] {

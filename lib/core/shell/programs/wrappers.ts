@@ -5,6 +5,8 @@ interface Wrapper extends Syntax {
   /** How many operands of its own come before the command. */
   skip?: number;
   chdir?: string;
+  /** Its value sets a variable, or names a file of them. */
+  env?: string;
   /** Its value is a command line. */
   script?: string;
   /** With one of these it runs nothing. */
@@ -23,6 +25,9 @@ export interface Unwrapped {
   chdir?: string;
   elsewhere: boolean;
 }
+
+/** Stands for the variables of a file that a wrapper loads, and holds that file's name. */
+const ENV_FILE = 'ENV_FILE';
 
 const UV =
   'p python with with-editable with-requirements w extra group only-group no-group package project directory env-file ' +
@@ -45,6 +50,21 @@ const wrapperNamed = byName<Wrapper>({
   },
   'su runuser': { valued: 'c command s shell g group u user', script: 'c command', inOrder: false },
   'timeout gtimeout': { valued: 'k kill-after s signal', skip: 1 },
+  unshare: { valued: 'R root w wd S setuid G setgid map-user map-group propagation setgroups', chdir: 'w wd' },
+  nsenter: { valued: 't target S setuid G setgid' },
+  'systemd-run': {
+    valued:
+      'u unit p property E setenv M machine H host uid gid nice slice description working-directory on-active on-calendar',
+    chdir: 'working-directory',
+    env: 'E setenv',
+  },
+  'systemd-inhibit': { valued: 'what who why mode', idle: 'list' },
+  'pkexec run0': { valued: 'u user' },
+  'setpriv prlimit firejail proxychains proxychains4': { valued: 'reuid regid groups f' },
+  'gosu su-exec setarch': { skip: 1 },
+  arch: { valued: 'arch d e', singleDash: true },
+  xcrun: { valued: 'sdk toolchain', idle: 'f find', singleDash: true },
+  'sandbox-exec': { valued: 'f n p D' },
   nice: { valued: 'n adjustment' },
   ionice: { valued: 'c class n classdata', idle: 'p P u' },
   'chrt taskset': { skip: 1, idle: 'p' },
@@ -62,7 +82,7 @@ const wrapperNamed = byName<Wrapper>({
   numactl: { valued: 'C physcpubind N cpunodebind m membind i interleave' },
   screen: { valued: 'S c t', idle: 'r x X l' },
   'cross-env': {},
-  dotenv: { valued: 'e f v c file' },
+  'dotenv env-cmd dotenvx:run': { valued: 'e f v c file env-file', env: 'e f v c file env-file' },
   'npx bunx pnpx npm:exec npm:x pnpm:exec pnpm:dlx yarn:exec yarn:dlx bun:x': {
     valued: 'p package c call w workspace filter F C dir prefix',
     script: 'c call',
@@ -74,21 +94,24 @@ const wrapperNamed = byName<Wrapper>({
   },
   'conda:run mamba:run micromamba:run': { valued: 'n name p prefix cwd r root-prefix', chdir: 'cwd' },
   'direnv:exec aws-vault:exec': { valued: 'd duration region', skip: 1 },
-  'mise:exec mise:x op:run doppler:run': { valued: 'C cd c config p project env-file' },
+  'mise:exec mise:x op:run doppler:run railway:run': { valued: 'C cd c config p project env-file' },
   'nix-shell': { valued: 'run command', script: 'run command', inOrder: false },
   sshpass: { valued: 'p f d P' },
   ssh: { valued: 'b B c D e E F i I J l L m o O p Q R S w W', skip: 1, joins: true, elsewhere: true },
   'docker:exec docker:run podman:exec podman:run docker-compose:exec docker-compose:run': {
     valued: CONTAINER,
+    env: 'e env env-file',
     skip: 1,
     elsewhere: true,
   },
+  'heroku:run': { valued: 'a app r remote e env s size', joins: true, elsewhere: true },
+  'fly:ssh flyctl:ssh': { valued: 'a app C command u user', script: 'C command', inOrder: false, elsewhere: true },
   'kubectl:exec oc:exec': { valued: 'n namespace context kubeconfig c container', skip: 1, elsewhere: true },
 });
 
 const WITH_SUBCOMMAND =
   'uv poetry pipenv pdm hatch rye pipx pixi bundle pyenv rbenv asdf conda mamba micromamba direnv aws-vault mise op ' +
-  'doppler npm pnpm yarn bun docker docker-compose podman kubectl oc';
+  'doppler dotenvx railway heroku fly flyctl npm pnpm yarn bun docker docker-compose podman kubectl oc';
 
 /** The programs that these run when one is named in place of a subcommand. */
 const toolsOf = byName<string>({
@@ -116,7 +139,8 @@ export function unwrap(program: string, args: string[]): Unwrapped | undefined {
       ? words.join(' ')
       : words;
   if (command.length === 0 && !wrapper.elsewhere) return undefined;
-  const env = operands.slice(0, Math.max(start, 0)).map((word): [string, string] => {
+  const byOption = leading.values(wrapper.env ?? '').map((word) => (word.includes('=') ? word : `${ENV_FILE}=${word}`));
+  const env = [...byOption, ...operands.slice(0, Math.max(start, 0))].map((word): [string, string] => {
     const [variable = '', ...text] = word.split('=');
     return [variable, text.join('=')];
   });

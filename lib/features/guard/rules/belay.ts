@@ -17,14 +17,14 @@ const ASK_THE_PERSON = 'Tell the person what you need and why, and let them do i
 
 const command: Rule = {
   id: 'belay/command',
-  summary: 'belay trust, init, forget, install, uninstall, resume and seal',
+  summary: 'belay trust, allow, init, forget, install, uninstall, resume and seal',
   instead: ASK_THE_PERSON,
   check: ({ commands }) =>
     firstFinding(commands.filter(isBelay), ({ args }) => {
       const options = new Options(args);
       const verb = options.operands
         .slice(0, 2)
-        .find((word) => isAmong(word, 'trust init forget install uninstall resume seal'));
+        .find((word) => isAmong(word, 'trust allow init forget install uninstall resume seal'));
       const onlyLooks = options.has('h help dry-run') || (options.has('check') && !options.has('remove'));
       const isAsked = options.operands.some((word) => isAmong(word, 'explain help'));
       return verb && !onlyLooks && !isAsked && `Only the person may run belay ${verb}.`;

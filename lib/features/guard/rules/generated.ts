@@ -1,8 +1,8 @@
+import { ifReadable } from '../../../core/system/entries.ts';
 import { oneLine } from '../../../core/text/shape.ts';
 import { textOnDisk } from '../../../core/verdict/content.ts';
 import { firstFinding, type Rule } from '../../../core/verdict/rule.ts';
 import { tempFolderOf } from '../../../core/verdict/temp.ts';
-import { ifReadable } from '../machine.ts';
 import { isAmongPaths, isByHand, nameOf } from '../paths.ts';
 
 const HEAD = 3000;

@@ -1,10 +1,10 @@
 import { isAmong, Options } from '../../../core/shell/options.ts';
-import { matchesWildcard } from '../../../core/shell/paths.ts';
+import { absolute, matchesWildcard } from '../../../core/shell/paths.ts';
 import { UNKNOWN } from '../../../core/shell/types.ts';
 import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { gitCalls, type ResolvedGitCall } from '../git-calls.ts';
-import { repoRootOf } from '../machine.ts';
-import { branchAt } from '../repository.ts';
+import { branchAt, remotesAt, repoRootOf } from '../repository.ts';
+import { isThrowaway } from '../stakes/throwaway.ts';
 import { githubRequest } from './services.ts';
 
 /** The ways to look up the name of a remote's default branch. */
@@ -38,7 +38,9 @@ function overwrittenBranches(scene: Scene): string[] {
   const histories = new Map<string, string[]>();
   const visited = ({ cwd }: ResolvedGitCall) => {
     const root = (cwd.startsWith('/') && repoRootOf(scene.facts, cwd)) || cwd;
-    const branches = histories.get(root) ?? [branchAt(scene.facts, root) ?? ''];
+    const told = cwd === scene.cwd ? scene.pastBranch : undefined;
+    const guesses = { best: told ?? null, worst: told ?? scene.config.guard.protected_branches[0] ?? null };
+    const branches = histories.get(root) ?? [scene.facts.ofTree(guesses, () => branchAt(scene.facts, root)) ?? ''];
     histories.set(root, branches);
     return branches;
   };
@@ -47,15 +49,31 @@ function overwrittenBranches(scene: Scene): string[] {
   return calls.flatMap((git) => {
     const next = isAmong(git.subcommand, 'checkout switch branch rebase') ? branchAfter(git) : undefined;
     if (next !== undefined) visited(git).push(next === '-' ? (visited(git).at(-2) ?? '') : next);
-    return git.subcommand === 'push' ? overwritten(git, () => visited(git).at(-1) ?? '', asksForDefault) : [];
+    return git.subcommand === 'push' && !staysInTemp(git, scene)
+      ? overwritten(git, () => visited(git).at(-1) ?? '', asksForDefault)
+      : [];
   });
+}
+
+/** A throwaway clone may well push to a real server, so each remote that it has or is given must be a throwaway too. */
+function staysInTemp(git: ResolvedGitCall, scene: Scene): boolean {
+  if (git.elsewhere || !isThrowaway(scene, git, 'history')) return false;
+  const given = gitCalls(scene).flatMap(({ subcommand, args, cwd }) => {
+    const { operands } = new Options(args, { valued: 'b branch depth o origin' });
+    const address = { clone: operands[0], remote: operands[2], push: operands[0]?.match(/.*[/:].*/)?.[0] }[subcommand];
+    return address ? { address, cwd } : [];
+  });
+  const remotes = [...given, ...remotesAt(scene.facts, git.cwd).map((address) => ({ address, cwd: git.cwd }))];
+  const isLocal = ({ address, cwd }: (typeof remotes)[number]) =>
+    !address.includes(':') && isThrowaway(scene, { cwd: absolute(address, cwd), redirected: false }, 'history');
+  return remotes.length > 0 && remotes.every(isLocal);
 }
 
 /** The remote branches that a push would force or delete. They may be patterns. */
 function overwritten({ args }: ResolvedGitCall, current: () => string, asksForDefault: boolean): string[] {
   const options = new Options(args, { valued: 'o push-option repo receive-pack exec' });
-  if (options.has('n dry-run')) return [];
-  if (options.has('mirror')) return ['*'];
+  if (options.has('n dry-run~')) return [];
+  if (options.has('mirror~')) return ['*'];
   const isForced = options.has('f force force-with-lease~');
   const deletes = options.has('d delete~');
   if (options.has('all branches')) return isForced || options.has('prune') ? ['*'] : [];

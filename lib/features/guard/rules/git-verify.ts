@@ -2,6 +2,7 @@ import { isAmong, Options } from '../../../core/shell/options.ts';
 import type { FileEffect } from '../../../core/shell/types.ts';
 import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { gitCalls, type ResolvedGitCall } from '../git-calls.ts';
+import { isThrowaway } from '../stakes/throwaway.ts';
 
 const RUNS_HOOKS = 'commit push merge pull rebase am cherry-pick revert';
 const COMMIT_VALUED = 'm message F file C c t template author date reuse-message reedit-message fixup squash trailer';
@@ -15,7 +16,7 @@ const SKIPPING =
 export const noVerify: Rule = {
   id: 'git/no-verify',
   summary: "--no-verify and other ways around the repository's git hooks",
-  instead: 'Fix what the hook reports. The person can allow this by starting the session with ALLOW_NO_VERIFY=1.',
+  instead: 'Fix what the hook reports.',
   check: (scene) => {
     const finding = bypass(scene);
     const isAllowed = () => scene.facts.ask('ALLOW_NO_VERIFY is 1', ({ env }) => env.ALLOW_NO_VERIFY === '1');
@@ -25,10 +26,10 @@ export const noVerify: Rule = {
 
 function bypass(scene: Scene) {
   return (
-    firstFinding(
-      gitCalls(scene),
-      (git) => !git.elsewhere && (git.subcommand === 'config' ? hooksPathOff(git) : skipsHooks(git)),
-    ) ??
+    firstFinding(gitCalls(scene), (git) => {
+      const way = git.subcommand === 'config' ? hooksPathOff(git) : skipsHooks(git);
+      return way && !git.elsewhere && !isThrowaway(scene, git, 'history') && way;
+    }) ??
     firstFinding(scene.changes, (change) => disablesHook(change) && 'Disabling a file in .git/hooks') ??
     firstFinding(
       scene.commands,

@@ -1,11 +1,12 @@
 import { dirname, join, relative } from 'node:path';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import { isKnown, shown, type Command } from '../../../core/shell/types.ts';
+import { ifReadable } from '../../../core/system/entries.ts';
 import { isFile, statOf } from '../../../core/system/files.ts';
 import { findOnPath, isInside, upwards } from '../../../core/system/paths.ts';
 import { oneLine, shellWord } from '../../../core/text/shape.ts';
 import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
-import { ifReadable, realPathOf } from '../machine.ts';
+import { realPathOf } from '../machine.ts';
 
 const PYTHON = /^(python|pip)(\d(\.\d+)?)?$/;
 const SYSTEM_FOLDER = /^\/(usr(\/local)?\/bin|bin|opt\/(homebrew|local)\/bin)\/[^/]+$/;
@@ -18,7 +19,7 @@ export const systemPython: Rule = {
   instead: "Run the venv's own python.",
   check: (scene) =>
     firstFinding(unactivated(scene.commands), (command) => {
-      if (command.elsewhere || createsVenv(command)) return undefined;
+      if (command.elsewhere || createsVenv(command) || asksVersion(command)) return undefined;
       const cwd = isKnown(command.cwd) ? realPathOf(scene.facts, command.cwd) : scene.project;
       const venv = isInside(cwd, scene.project) && venvAround(scene, cwd);
       if (!venv || !isSystem(scene, command)) return undefined;
@@ -28,6 +29,10 @@ export const systemPython: Rule = {
       };
     }),
 };
+
+function asksVersion({ args }: Command): boolean {
+  return args.length === 1 && isAmong(args[0] ?? '', '--version -V -VV --help -h');
+}
 
 function createsVenv({ args }: Command): boolean {
   return isAmong(new Options(args, { valued: 'm c' }).values('m')[0] ?? '', 'venv virtualenv');

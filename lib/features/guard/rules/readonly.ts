@@ -2,12 +2,13 @@ import { dirname, join, relative } from 'node:path';
 import { isPattern, mayName, splitPattern } from '../../../core/shell/paths.ts';
 import { findSpares } from '../../../core/shell/programs/find.ts';
 import { UNKNOWN, type FileEffect } from '../../../core/shell/types.ts';
+import { entriesBelow } from '../../../core/system/entries.ts';
 import { realPath } from '../../../core/system/files.ts';
 import { isInside } from '../../../core/system/paths.ts';
 import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { homeOf } from '../../../core/verdict/temp.ts';
 import { kindOf } from '../machine.ts';
-import { entriesBelow, matcherFor, nameOf } from '../paths.ts';
+import { matcherFor, nameOf } from '../paths.ts';
 
 const VERBS = { write: 'write to', delete: 'delete', move: 'move or replace', touch: 'change' };
 const DERIVED = ['clean', 'derived', 'processed', 'interim'];

@@ -4,9 +4,9 @@ import { isSecretFile } from '../../../core/secrets/names.ts';
 import { findSecrets } from '../../../core/secrets/scan.ts';
 import { isPattern } from '../../../core/shell/paths.ts';
 import type { FileEffect } from '../../../core/shell/types.ts';
+import { ifReadable } from '../../../core/system/entries.ts';
 import { askAboutNewText, textOnDisk } from '../../../core/verdict/content.ts';
 import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
-import { ifReadable } from '../machine.ts';
 import { nameOf } from '../paths.ts';
 import { isIgnored } from '../repository.ts';
 

@@ -2,12 +2,9 @@
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import type { Command } from '../../../core/shell/types.ts';
 import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
+import { LEAVE_IT, says } from '../phrases.ts';
 
-const LEAVE_IT = 'Tell the person what should go and why, and let them run it.';
 const GH_VALUED = 'R repo t title b body F body-file subject A author-email l label S search q jq';
-const SQL_CLIENTS =
-  'psql pgcli mysql mariadb mycli sqlcmd clickhouse clickhouse-client cockroach usql snowsql mongo mongosh';
-const SQL_TEXT = /'[^']*'|--\s[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
 
 type Judge = (options: Options, command: Command, scene: Scene) => string | false | undefined;
 
@@ -19,12 +16,6 @@ function judge(programs: string, valued: string, verdict: Judge): Rule['check'] 
       const options = new Options(command.args, { valued });
       return !options.has('help') && !options.operands.includes('help') && verdict(options, command, scene);
     });
-}
-
-/** Whether these words follow one another among the operands. */
-function says({ operands }: Options, words: string): boolean {
-  const wanted = words.split(' ');
-  return operands.some((_, start) => wanted.every((word, at) => operands[start + at] === word));
 }
 
 /** What `gh api` would send. */
@@ -100,16 +91,6 @@ export const SERVICE_RULES: Rule[] = [
       return empties && !options.has('dryrun') && 'This would delete everything under an S3 prefix.';
     }),
   },
-  {
-    id: 'sql/drop-database',
-    summary: 'DROP DATABASE through a client, and dropdb',
-    instead: `Create a database with a new name. Otherwise: ${LEAVE_IT}`,
-    check: judge(
-      `${SQL_CLIENTS} dropdb mysqladmin mariadb-admin`,
-      '',
-      (options, command) => !options.has('version') && dropsDatabase(command) && 'This would drop a database.',
-    ),
-  },
 ];
 
 function readTerraform({ args }: Command): [Options, verb?: string] {
@@ -118,15 +99,4 @@ function readTerraform({ args }: Command): [Options, verb?: string] {
     valued: 'out var var-file target working-dir terragrunt-working-dir',
   });
   return [options, options.operands.find((word) => !isAmong(word, 'run run-all'))?.replace(/-all$/, '')];
-}
-
-function dropsDatabase({ program, args, stdin = '' }: Command): boolean {
-  if (program === 'dropdb') return true;
-  if (program.endsWith('admin')) return args.includes('drop');
-  // To MySQL a schema is a database.
-  const drop = /^m[ya]/.test(program)
-    ? /(^|;)\s*drop\s+(database|schema)\b/im
-    : /(^|;)\s*drop\s+database\b|\.dropDatabase\(/im;
-  const statements = [...args.map((arg) => arg.replace(/^(--[\w-]+=|-[a-zA-Z]*?[ceqQ])/, '')), stdin];
-  return statements.some((sql) => drop.test(sql.replace(SQL_TEXT, ' ').replace(/\s{2,}/g, '\n')));
 }

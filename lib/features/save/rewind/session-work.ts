@@ -1,5 +1,6 @@
 import { treesOf, treeWith } from '../../../core/git/tree-with.ts';
 import { diffTrees, emptyTree, mergeTrees, missingObjects, treeOf, type TreeChange } from '../../../core/git/trees.ts';
+import { keptFilesOf, type KeptFile } from '../../../core/loss/kept-files.ts';
 import { writeLedger } from '../../../core/ownership/ledger.ts';
 import { workSpansOf, type WorkSpan } from '../../../core/ownership/spans.ts';
 import { turnsIn } from '../../../core/ownership/turns.ts';
@@ -14,12 +15,14 @@ import { withMutex } from '../locks/mutex.ts';
 import { look } from '../turn/look.ts';
 import { inLayers, recordWorkSpans } from '../turn/work-spans.ts';
 import { whyUnsavable, Worktree } from '../worktree/worktree.ts';
+import { stillLost } from './restore-copies.ts';
 
 export interface SessionWork {
   id: string;
-  /** Oldest first, and never empty. */
+  /** Both are oldest first, and one of them is not empty. */
   spans: WorkSpan[];
-  last: WorkSpan;
+  kept: KeptFile[];
+  last: WorkSpan | KeptFile;
 }
 
 /** The session whose id starts with `prefix`, or else the one that last changed the project `here`. */
@@ -32,10 +35,11 @@ export function findWork(
   const sessions = allSessions(places).filter(({ id }) => id.startsWith(prefix ?? ''));
   const root = prefix ? undefined : here().project.root;
   const found = sessions.flatMap((session) => {
-    const spans = workSpansOf(session).filter(({ project }) => !root || project === root);
-    const last = spans.at(-1);
-    return last && (prefix || !agentsOnly || spans.some(({ takesBack }) => !takesBack))
-      ? { id: session.id, spans, last }
+    const isHere = ({ project }: { project: string }) => !root || project === root;
+    const [spans, kept] = [workSpansOf(session).filter(isHere), keptFilesOf(session).filter(isHere)];
+    const last = [...spans, ...stillLost(kept)].sort((a, b) => a.at - b.at).at(-1);
+    return last && (prefix || !agentsOnly || kept.length > 0 || spans.some(({ takesBack }) => !takesBack))
+      ? { id: session.id, spans, kept, last }
       : [];
   });
   const exact = found.find(({ id }) => id === prefix);

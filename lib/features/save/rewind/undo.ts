@@ -19,7 +19,8 @@ import { lookNow } from '../turn/look.ts';
 import type { Capture } from '../worktree/capture.ts';
 import { checkOut, planCheckOut } from '../worktree/check-out.ts';
 import type { Worktree } from '../worktree/worktree.ts';
-import { netChanges, takeBack } from './session-work.ts';
+import { restoreCopies, stillLost, type Restored } from './restore-copies.ts';
+import { netChanges, takeBack, type SessionWork } from './session-work.ts';
 
 export interface UndoOptions {
   /** Only the last turn of which anything is left. */
@@ -33,15 +34,33 @@ export interface Undone {
   session?: string;
   stored?: Stored;
   copies?: string[];
+  /** The files that git did not hold. */
+  restored: Restored[];
 }
 
-/** Takes a session's spans back in the working tree, and saves that. Undefined when nothing is left of them. */
+type InGit = Omit<Undone, 'restored'>;
+
+/** Takes a session's work back in the working tree, and saves that. Undefined when nothing is left of it. */
 export async function undo(
+  worktree: Worktree,
+  { id, spans, kept }: Omit<SessionWork, 'last'>,
+  { turn, dryRun }: UndoOptions,
+): Promise<Undone | undefined> {
+  const lastCopied = turn ? (stillLost(kept).at(-1)?.turn ?? 0) : 0;
+  const inGit = spans.length > 0 ? await undoSpans(worktree, id, spans, { turn, dryRun }, lastCopied) : undefined;
+  const due = kept.filter((file) => !turn || file.turn === (inGit?.turn ?? lastCopied));
+  const restored = restoreCopies(worktree.workspace, id, due, dryRun);
+  return inGit || restored.length > 0 ? { changes: [], ...inGit, restored } : undefined;
+}
+
+/** With `turn`, it leaves a turn alone that began before `since`. */
+async function undoSpans(
   worktree: Worktree,
   id: string,
   spans: WorkSpan[],
   { turn, dryRun }: UndoOptions,
-): Promise<Undone | undefined> {
+  since: number,
+): Promise<(InGit & { turn?: number }) | undefined> {
   const { workspace, repo } = worktree;
   const refuse = (why: string) => new Problem(`Cannot undo session ${shortId(id)}: ${why} Nothing was changed.`);
   const { captured } = await lookNow(worktree, { needed: () => true });
@@ -53,7 +72,9 @@ export async function undo(
       `it worked on ${branch ?? 'a detached HEAD'}, and you are on ${captured.branch ?? 'a detached HEAD'}.`,
     );
 
-  const layers = await (turn ? lastTurnLeft(worktree, id, spans, captured.tree) : netChanges(worktree, id, spans));
+  const last = turn ? await lastTurnLeft(worktree, id, spans, captured.tree) : undefined;
+  if (turn && (!last || last.turn < since)) return undefined;
+  const layers = last?.layers ?? (await netChanges(worktree, id, spans));
   const { tree, conflicts } = await takeBack(worktree, layers, captured.tree);
   if (conflicts.length > 0)
     throw refuse(
@@ -61,8 +82,9 @@ export async function undo(
     );
   const changes = await planCheckOut(worktree, captured, tree);
   if (changes.length === 0) return undefined;
-  if (dryRun) return { changes };
-  return carryOut(worktree, id, captured, { tree, changes, only: await onBranch(worktree, captured, layers, spans) });
+  if (dryRun) return { changes, turn: last?.turn };
+  const only = await onBranch(worktree, captured, layers, spans);
+  return { ...(await carryOut(worktree, id, captured, { tree, changes, only })), turn: last?.turn };
 }
 
 /** The work taken back in HEAD, so that the person's uncommitted changes stay so. Undefined if that conflicts. */
@@ -78,7 +100,7 @@ async function carryOut(
   id: string,
   captured: Capture,
   { tree, changes, only }: { tree: string; changes: TreeChange[]; only?: TreeChange[] },
-): Promise<Undone> {
+): Promise<InGit> {
   const { workspace, repo } = worktree;
   const session = new Session(workspace.places, randomUUID());
   openTurn(workspace, session);
@@ -96,10 +118,11 @@ async function carryOut(
 }
 
 /** A turn is gone when each of its files is as it was before that turn or an earlier one. */
-async function lastTurnLeft(worktree: Worktree, id: string, spans: WorkSpan[], tree: string): Promise<TreeChange[][]> {
+async function lastTurnLeft(worktree: Worktree, id: string, spans: WorkSpan[], tree: string) {
   const turnOf = ({ turn, at }: WorkSpan) => turn ?? at;
   const own = spans.filter(({ takesBack }) => !takesBack);
-  const turns = [...new Set(own.map(turnOf))].map((turn) => own.filter((span) => turnOf(span) === turn));
+  const starts = [...new Set(own.map(turnOf))];
+  const turns = starts.map((turn) => own.filter((span) => turnOf(span) === turn));
   const all = await mapLimited(turns, 1, (some) => netChanges(worktree, id, some));
   const present = await treeOf(worktree, tree);
   for (const [index, layers] of [...all.entries()].reverse()) {
@@ -112,7 +135,8 @@ async function lastTurnLeft(worktree: Worktree, id: string, spans: WorkSpan[], t
     );
     const differing = await diffTrees(worktree, from, present);
     const isGone = to !== present && differing.every(({ path, after }) => earlier.has(`${versionIn(after)} ${path}`));
-    if (!isGone && (await takeBack(worktree, layers, present)).tree !== present) return layers;
+    if (!isGone && (await takeBack(worktree, layers, present)).tree !== present)
+      return { layers, turn: starts[index] ?? 0 };
   }
-  return [];
+  return undefined;
 }

@@ -3,21 +3,14 @@ import { basename, dirname, join } from 'node:path';
 import { onDisk, readable, splitRecords, type RawPath } from '../../../core/git/raw-path.ts';
 import type { PathStatus } from '../../../core/git/status.ts';
 import { FILE_TIME_LAG } from '../../../core/ownership/claims.ts';
+import { recordOfIgnored } from '../../../core/ownership/ignored.ts';
 import { matchesWildcard } from '../../../core/shell/paths.ts';
-import { recordOf } from '../../../core/state/store.ts';
 import { isFile, lstatOf, statOf } from '../../../core/system/files.ts';
 import { globMatcher } from '../../../core/system/globs.ts';
 import { upwards } from '../../../core/system/paths.ts';
 import type { Capture } from '../worktree/capture.ts';
 import type { Held, HeldPaths } from '../worktree/hold-back.ts';
 import { Worktree } from '../worktree/worktree.ts';
-
-interface Ignored {
-  /** A folder ends in a slash. */
-  paths: RawPath[];
-  /** Tracked files whose changes git has been told not to see. */
-  hidden?: RawPath[];
-}
 
 const ADD = 'git add it, or ignore it';
 
@@ -36,7 +29,7 @@ export async function holdNewFiles(
     .map(({ path }) => path);
   if (paths.length === 0) return held;
 
-  const ignored = new Set(recordOfIgnored(worktree).read()?.paths);
+  const ignored = new Set(recordOfIgnored(worktree.workspace).read()?.paths);
   const outputs = new Map<RawPath, RawPath>();
   for (const path of paths) {
     const folders = [...upwards(dirname(path), '.')].slice(0, -1).reverse();
@@ -70,7 +63,7 @@ export async function holdNewFiles(
 
 /** Lists what git ignores, once in a turn. What is held for having been ignored stays on the list. */
 export async function noteIgnored(worktree: Worktree, { index, held }: Capture, turnStart: number): Promise<void> {
-  const record = recordOfIgnored(worktree);
+  const record = recordOfIgnored(worktree.workspace);
   if ((statOf(record.path)?.mtimeMs ?? -Infinity) + FILE_TIME_LAG >= turnStart) return;
   const args = [
     'status',
@@ -91,7 +84,7 @@ export async function noteIgnored(worktree: Worktree, { index, held }: Capture, 
 /** No capture shows these, so all that belay can do is say so. */
 export function hiddenEdits(worktree: Worktree, since: number): Held[] {
   const isChanged = (path: RawPath) => (lstatOf(onDisk(worktree.repo, path))?.ctimeMs ?? 0) >= since;
-  return (recordOfIgnored(worktree).read()?.hidden ?? []).filter(isChanged).map((path) => ({
+  return (recordOfIgnored(worktree.workspace).read()?.hidden ?? []).filter(isChanged).map((path) => ({
     name: readable(path),
     reason: 'marked skip-worktree or assume-unchanged, so its changes are not saved',
     remedy: 'run git update-index --no-skip-worktree on it, or --no-assume-unchanged',
@@ -105,8 +98,4 @@ async function listHidden(worktree: Worktree, index: string): Promise<RawPath[]>
     : /\0[a-zS] ([^\0]+)/g;
   const listing = await worktree.bytes(['ls-files', '-z', '-v', '--sparse'], { index });
   return [...`\0${listing.toString('latin1')}`.matchAll(marks)].map(([, path = '']) => path);
-}
-
-function recordOfIgnored({ workspace }: Worktree) {
-  return recordOf<Ignored>(workspace, 'ignored');
 }
