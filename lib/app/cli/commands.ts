@@ -1,4 +1,6 @@
 import type { Command } from './command.ts';
+import { allow } from './commands/allow.ts';
+import { audit } from './commands/audit.ts';
 import { context } from './commands/context.ts';
 import { doctor } from './commands/doctor.ts';
 import { exhibits } from './commands/exhibits.ts';
@@ -21,9 +23,9 @@ import { trust } from './commands/trust.ts';
 import { verify } from './commands/verify.ts';
 
 export const COMMANDS: Record<string, Command[]> = {
-  'Set up': [install, uninstall, init, trust, forget],
+  'Set up': [install, uninstall, init, trust, allow, forget],
   Inspect: [status, doctor, context, explain, rules, schema],
   'Save and take back': [save, pause, resume, snapshots, restore, diff, undo, squash],
   Check: [verify, seal, exhibits],
-  'Look back': [report, log, replay],
+  'Look back': [report, log, replay, audit],
 };

@@ -18,8 +18,12 @@ export interface Message {
 /** The format is internal to the client, so nothing in it is taken on trust. */
 interface Line {
   type?: unknown;
-  message?: { id?: unknown; usage?: Record<string, unknown> };
+  cwd?: unknown;
+  /** Older clients nest a subagent's line here. */
+  data?: { message?: Line };
+  gitBranch?: unknown;
   timestamp?: unknown;
+  message?: { id?: unknown; content?: unknown; usage?: Record<string, unknown> };
   requestSessionId?: unknown;
   totalCostUSD?: unknown;
   hasUnknownModelCost?: unknown;
@@ -39,6 +43,15 @@ export async function readSpending(
   start: number,
   take: (spending: Spending, position: number) => void,
 ): Promise<number> {
+  const { position } = await readLines(path, start, (line, end) => {
+    const spending = spendingIn(line, path);
+    if (spending) take(spending, end);
+  });
+  return position;
+}
+
+/** Resolves to where the whole lines end, and to what follows them. */
+export async function readLines(path: string, start: number, take: (line: Buffer, end: number) => void) {
   let position = start;
   let unfinished: Buffer[] = [];
   for await (const chunk of createReadStream(path, { start, highWaterMark: MEGABYTE }) as AsyncIterable<Buffer>) {
@@ -47,12 +60,11 @@ export async function readSpending(
       const line = Buffer.concat([...unfinished, chunk.subarray(from, end)]);
       unfinished = [];
       position += line.length + 1;
-      const spending = spendingIn(line, path);
-      if (spending) take(spending, position);
+      take(line, position);
     }
     unfinished.push(chunk.subarray(from));
   }
-  return position;
+  return { position, rest: Buffer.concat(unfinished) };
 }
 
 function spendingIn(bytes: Buffer, path: string): Spending | undefined {
@@ -74,9 +86,9 @@ function spendingIn(bytes: Buffer, path: string): Spending | undefined {
   return { message: message.id, tokens, at: Date.parse(String(timestamp)) || undefined, copiedFrom };
 }
 
-function parseLine(bytes: Buffer): Line {
+export function parseLine(bytes: Buffer): Line {
   try {
-    return JSON.parse(bytes.toString());
+    return Object(JSON.parse(bytes.toString()));
   } catch {
     // A client that was killed leaves a torn line.
     return {};

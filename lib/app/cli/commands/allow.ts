@@ -1,0 +1,47 @@
+import { RULES } from '../../../../hooks/rules.ts';
+import { readRegistration, setAllowed } from '../../../core/project/registry.ts';
+import { joinLines } from '../../../core/text/shape.ts';
+import { suggest } from '../../../core/text/suggest.ts';
+import { stateOf, withUserRules } from '../../../features/guard/decide.ts';
+import { UsageError, workspaceHere, type Command } from '../command.ts';
+
+export const allow: Command<{ remove?: boolean }> = {
+  usage: 'allow [rule]',
+  summary: "lift one of the guard's rules in this project, or list those that are lifted",
+  example: 'belay allow git/no-verify',
+  options: { '--remove': 'bring the rule back' },
+  run(cli, [id], { remove }) {
+    const { project, config } = workspaceHere(cli);
+    const before = readRegistration(cli.places, project.root)?.allowed ?? [];
+    if (id === undefined) {
+      if (remove) throw new UsageError('--remove needs the rule to bring back.');
+      return { text: joinLines(before) || 'No rule is lifted here.', data: { allowed: before } };
+    }
+    const rules = withUserRules(RULES, config);
+    const rule = rules.find((each) => each.id === id);
+    if (!rule && !(remove && before.includes(id)))
+      throw noSuchRule(
+        id,
+        rules.map((each) => each.id),
+      );
+
+    const allowed = [...before.filter((other) => other !== id), ...(remove ? [] : [id])];
+    setAllowed(cli.places, project.root, allowed);
+    if (!remove) {
+      return {
+        text: `Allowed in this project: ${rule?.summary}.\nTo bring the rule back: belay allow --remove ${id}`,
+        data: { allowed },
+      };
+    }
+    const isOff = !rule || stateOf(rule, workspaceHere(cli).config) === 'off';
+    return {
+      text: isOff ? `${id} is no longer lifted, but the configuration leaves it off.` : `${id} is in force.`,
+      data: { allowed },
+    };
+  },
+};
+
+function noSuchRule(id: string, ids: string[]): UsageError {
+  const meant = suggest(id, ids) ?? ids.find((known) => known.endsWith(`/${id}`));
+  return new UsageError(`${id} is not a rule. ${meant ? `Did you mean ${meant}? ` : ''}See: belay rules`);
+}
