@@ -39,6 +39,10 @@ export function renderSession(story: SessionReport, places: Places): Row[] {
     ...labelled('Checks', describeChecks(story)),
     ...Object.entries(GUARD_LABELS).flatMap(([kind, label]) => labelled(label, describeGuarded(story, kind))),
     ...labelled('Held', held),
+    ...labelled(
+      'Kept',
+      story.copied.map((path) => `${path}: a private copy, which undo restores`),
+    ),
     ...labelled('Used', [`${calls}, ${describeUsage(story)}`]),
     ...commandsFor(story, places),
   ];

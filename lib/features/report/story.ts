@@ -23,6 +23,8 @@ export interface Story {
   guarded: Extract<Note, { rule: string }>[];
   /** The cause, by path. */
   held: Record<string, string>;
+  /** The files that have a private copy. */
+  copied: string[];
   toolCalls: number;
   toolFailures: number;
   /** Tool calls that the client did not run, with nobody there to allow them. */
@@ -42,6 +44,7 @@ export function newStory({ session, project, at }: Entry): Story {
     sentBack: 0,
     guarded: [],
     held: {},
+    copied: [],
     toolCalls: 0,
     toolFailures: 0,
   };
@@ -97,6 +100,9 @@ function addNote(story: Story, note: Note): void {
         // Sending the agent back does not answer its question.
         asks: note.asks || (note.afterBlock && Boolean(story.unattended?.asks)),
       };
+      break;
+    case 'copied':
+      if (!story.copied.includes(note.detail)) story.copied.push(note.detail);
       break;
     case 'held':
       story.held[note.path] = note.detail;

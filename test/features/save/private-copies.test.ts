@@ -21,6 +21,7 @@ test('undo brings back what git could not, and the copies stay private and out o
   await session.stop();
   await session.end();
   expect(copies().map((copy) => statSync(copy).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
+  expect(project.belay('report').stdout).toMatch(/Kept +out\/b\.rds: a private copy/);
   expect(project.belay('undo', '--dry-run').stdout).toContain('Would bring back ~/project/out/a.rds');
   expect(project.has('out/a.rds')).toBe(false);
   project.check(project.belay('undo'));

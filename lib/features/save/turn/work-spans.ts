@@ -49,17 +49,15 @@ export async function recordWorkSpans(
       const where = { at: now(), project: project.root, dir: project.dir, branch: ledger.branch };
       const paths = layer.map(({ path }) => path);
       const offBranch = paths.filter((path) => onlyRemoves(ledger, path, turn.session));
-      new Session(places, turn.session)
-        .record<WorkSpan>('workSpans')
-        .append({
-          ...where,
-          from,
-          to,
-          turn: turn.started,
-          takesBack: takesBack || turn.undoes,
-          offBranch,
-          paths: paths.slice(0, MOST_PATHS),
-        });
+      new Session(places, turn.session).record<WorkSpan>('workSpans').append({
+        ...where,
+        from,
+        to,
+        turn: turn.started,
+        takesBack: takesBack || turn.undoes,
+        offBranch,
+        paths: paths.slice(0, MOST_PATHS),
+      });
     }
   }
   for (const { edit } of due) edit.spanned = true;
