@@ -32,4 +32,4 @@ for project in "$@"; do
   node "$source/dist/start.cjs" init -- "$project"
 done
 echo
-exec node "$source/dist/start.cjs" doctor
+exec node "$source/dist/start.cjs" doctor --before-approval

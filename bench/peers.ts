@@ -107,6 +107,21 @@ export const peerCases = {
   'guard, warm': (box) => guard(box, { baseline: 0.33, 'cc-safety-net': 0.15 }),
   'guard, one-shot': (box) => guard(Object.assign(box, { warm: false }), { 'cc-safety-net': 0.75 }),
 
+  async 'guard, Codex'(box) {
+    box.check(box.belay('install', '--client', 'codex'));
+    const session = await warmSession(packedProject(box, 'project', sourceFiles(100)));
+    const [{ command: underCodex }] = JSON.parse(box.read('.codex/hooks.json')).hooks.PreToolUse[0].hooks;
+    const side = (options) => (n) => {
+      const isRight = ({ status }) => status === (/reset|src\/old/.test(command(n)) ? 2 : 0);
+      return hookRun(session, 'PreToolUse', { tool_input: { command: command(n) } }, { isRight, ...options });
+    };
+    // Codex runs hooks with the account's shell.
+    const sides = { belay: side({ command: underCodex, shell: 'bash' }), 'in Claude Code': side() };
+    sides.belay(0)();
+    await sleep(1000);
+    return compare(await race(200, sides), { 'in Claude Code': 1.5 });
+  },
+
   async 'prompt reminder'(box) {
     box.write({ '.claude/contexts/contacts.md': contacts(20), 'nexus/agents/personal-contacts.md': contacts(20) });
     const config = 'remind = [{ words = ["ship", "publish", "deploy"], text = "Publishing is done by hand." }]';

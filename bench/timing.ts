@@ -44,10 +44,15 @@ export function compare(samples, goals) {
 }
 
 /** What to time for a hook: its registered command as a whole process, which must give an answer that `isRight`. */
-export function hookRun(session, event, fields, { command = session.command(event), env, isRight = isClean } = {}) {
+export function hookRun(
+  session,
+  event,
+  fields,
+  { command = session.command(event), shell = '/bin/sh', env, isRight = isClean } = {},
+) {
   const options = { cwd: session.cwd, env: { ...session.env, ...env }, input: session.payload(event, fields) };
   return () => {
-    const result = session.box.run('/bin/sh', ['-c', command], options);
+    const result = session.box.run(shell, ['-c', command], options);
     if (!isRight(result)) throw new Error(`${command}: exit ${result.status}: ${result.stdout}${result.stderr}`);
   };
 }

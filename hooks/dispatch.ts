@@ -1,22 +1,22 @@
 import { loadPersonal } from '../lib/core/config/personal.ts';
 import type { HookContext } from '../lib/core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
-import { CLIENT_NAME, startingFolder } from '../lib/core/host/client.ts';
-import { isEventName, isGuardEvent, type EventName, type Events } from '../lib/core/host/events.ts';
-import { otherClient } from '../lib/core/host/other-clients.ts';
-import { fieldsOf, readEvent } from '../lib/core/host/payload.ts';
-import { toReply, type Reply } from '../lib/core/host/reply.ts';
+import { CLIENTS } from '../lib/core/host/clients.ts';
+import { type EventName, type Events, isEventName, isGuardEvent } from '../lib/core/host/events.ts';
+import { fieldsOf, readCommon } from '../lib/core/host/payload.ts';
+import { type Reply, toReply } from '../lib/core/host/reply.ts';
 import type { Note } from '../lib/core/journal/entry.ts';
 import { writeEntry } from '../lib/core/journal/journal.ts';
 import { refreshLauncherTable } from '../lib/core/project/launcher-table.ts';
 import { findProject, looseProject, type Project } from '../lib/core/project/project.ts';
 import { openWorkspace } from '../lib/core/project/workspace.ts';
 import { redact } from '../lib/core/secrets/redact.ts';
-import { Session } from '../lib/core/session/session.ts';
+import { scratchFolder, Session } from '../lib/core/session/session.ts';
 import { debugTimer } from '../lib/core/system/debug.ts';
 import { CANNOT_WRITE, messageOf, unless } from '../lib/core/system/errors.ts';
 import { stackOf } from '../lib/core/system/stack.ts';
 import type { System } from '../lib/core/system/system.ts';
+import { within } from '../lib/core/system/waiting.ts';
 import { joinLines, oneLine } from '../lib/core/text/shape.ts';
 import { dateOf } from '../lib/core/text/units.ts';
 import { newsFor } from './news.ts';
@@ -41,8 +41,12 @@ export const HANDLERS: { [Name in EventName]: () => Promise<{ default: Handler<N
 
 const SILENCE: Reply = { status: 0, stdout: '', stderr: '' };
 
+/** Leaves a second of a hurried event's three for starting Node and for the reply. */
+const HURRIED_WAIT = 2000;
+
 export interface Dispatched {
   reply: Reply;
+  session?: string;
   /** Does the work that was put off until after the reply. Absent where belay is not active, or failed. */
   finish?: () => Promise<unknown>;
 }
@@ -80,9 +84,12 @@ async function handle<Name extends EventName>(
 ): Promise<Dispatched | undefined> {
   const started = process.hrtime.bigint();
   const fields = fieldsOf(payload);
-  const stranger = otherClient(fields, system.env);
+  const { client } = system;
+  const stranger = client.borrower?.(fields, system.env);
   if (stranger) return standAside(name, stranger, system);
-  const event = readEvent(name, fields);
+  const registration = client.events[name];
+  if (!registration) return undefined;
+  const event = registration.read(fields, readCommon(fields));
   const project = projectOf(name, event.cwd, system);
   if (!project) return undefined;
 
@@ -96,6 +103,7 @@ async function handle<Name extends EventName>(
           event: name,
           session: event.session,
           project: project.root,
+          client: client.id,
           ms,
           notes,
         },
@@ -106,6 +114,8 @@ async function handle<Name extends EventName>(
   const hook: HookContext = {
     ...openWorkspace(system, project),
     session: new Session(system.places, event.session),
+    // The client is about to go, and the work must not go with it.
+    ...(registration.hurried && { signal: new AbortController().signal }),
     arrived,
     later: (step, work) =>
       putOff.push(async () => {
@@ -114,18 +124,31 @@ async function handle<Name extends EventName>(
       }),
   };
 
-  const { default: handler } = await HANDLERS[name]();
-  // A crash of the guard goes to the launcher, which fails closed.
-  const own = isGuardEvent(name) ? await handler(event, hook) : await attempt(name, () => handler(event, hook));
-  const outcome = system.signal.aborted ? cancelled(name, own) : combine(await newsFor(name, hook), own);
-  const ms = Number((process.hrtime.bigint() - started) / 10_000n) / 100;
-  const reply = toReply(name, combine(outcome, await journal(outcome, ms)));
-  return { reply, finish: () => Promise.allSettled(putOff.map((work) => work())) };
+  const answer = async () => {
+    const { default: handler } = await HANDLERS[name]();
+    // A crash of the guard goes to the launcher, which fails closed.
+    const own = isGuardEvent(name) ? await handler(event, hook) : await attempt(name, () => handler(event, hook));
+    const outcome = hook.signal.aborted ? cancelled(name, own) : combine(await newsFor(name, hook), own);
+    const ms = Number((process.hrtime.bigint() - started) / 10_000n) / 100;
+    return toReply(client, name, withScratchNamed(hook, combine(outcome, await journal(outcome, ms))));
+  };
+  const answering = answer();
+  const reply = await (registration.hurried ? within(arrived + HURRIED_WAIT - system.now(), answering) : answering);
+  const finish = () => answering.then(() => Promise.allSettled(putOff.map((work) => work())));
+  return { reply: reply ?? SILENCE, session: event.session, finish };
+}
+
+/** Advice names the scratch folder by its variable, which not every client lets belay set. */
+function withScratchNamed({ client, places, session }: HookContext, outcome: Outcome): Outcome {
+  if (client.environment.exportToAgent) return outcome;
+  const named = (text?: string) =>
+    text?.replace(/\$(BELAY_SCRATCH\b|\{BELAY_SCRATCH\})/g, () => scratchFolder(places, session.id));
+  return { ...outcome, agent: named(outcome.agent), block: named(outcome.block) };
 }
 
 /** Journals once a day that a client which belay does not serve goes unguarded. */
 function standAside(event: EventName, client: string, { places, now }: System): undefined {
-  const detail = `${client} ran this hook. belay serves only ${CLIENT_NAME}, so it does nothing there.`;
+  const detail = `${client} ran this hook. belay serves only ${CLIENTS.map(({ name }) => name).join(' and ')}, so it does nothing there.`;
   if (!new Session(places, 'other-clients').isFirst(`${client} ${dateOf(now())}`)) return;
   const notes: Note[] = [{ kind: 'skipped', step: 'client', detail }];
   unless(CANNOT_WRITE, () => writeEntry(places, { at: now(), event, session: '', project: '', ms: 0, notes }));
@@ -137,8 +160,8 @@ function cancelled(step: EventName, { notes = [] }: Outcome): Outcome {
   return { notes: [...done, { kind: 'skipped', step, detail: 'The hook was cancelled.' }] };
 }
 
-function projectOf(name: EventName, cwd: string, { places, env }: System): Project | undefined {
-  const start = startingFolder(env);
+function projectOf(name: EventName, cwd: string, { places, env, client }: System): Project | undefined {
+  const start = client.environment.startingFolder(env);
   const project = findProject(places, cwd) ?? (start ? findProject(places, start) : undefined);
   return (
     project ?? (isGuardEvent(name) && loadPersonal(places).config.guard.everywhere ? looseProject(cwd) : undefined)

@@ -5,17 +5,16 @@ import { checkAfterTool } from '../lib/features/research/after-tool.ts';
 import { afterCall } from '../lib/features/save/tool-calls.ts';
 
 export default async function onPostToolUse(event: Events['PostToolUse'], hook: HookContext): Promise<Outcome> {
-  const { call, failed } = event;
-  const wrote = 'path' in call && !failed;
+  const { written, failed } = event;
   if (event.todos)
     hook.later('handover', async (later) =>
       (await import('../lib/features/context/handover/keep.ts')).keepTodos(event, later),
     );
   return combine(
     { notes: [{ kind: 'tool', name: event.tool, failed, ms: event.durationMs }] },
-    wrote
+    written.length > 0
       ? await attempt('format', async () =>
-          (await import('../lib/features/format/after-edit.ts')).formatWritten(event, hook),
+          (await import('../lib/features/format/after-edit.ts')).formatWritten(written, hook),
         )
       : {},
     await attempt('turn', () => afterCall(event, hook)),

@@ -30,7 +30,7 @@ export default async function onSessionStart(event: Events['SessionStart'], hook
     await attempt('faults', () => recentFaults(hook)),
     await attempt('session', () => beginLife(hook, event.transcript)),
     ['fork', 'resume'].includes(event.source) ? await attempt('usage', () => inheritUsage(hook, event.transcript)) : {},
-    await attempt('context', () => brief(hook, event.cwd, { session: hook.session, used: recovered.agent?.length })),
+    await attempt('context', () => brief(hook, event.cwd, { session: hook.session, beside: recovered.agent })),
     await attempt('scratch folder', () => prepareScratch(hook)),
     await attempt('notify', () => notify(hook, { kind: 'started', detail: 'started' })),
   );

@@ -4,29 +4,31 @@ import { isAttended } from '../lib/core/host/client.ts';
 import type { Events } from '../lib/core/host/events.ts';
 import { noteCall } from '../lib/core/ownership/calls.ts';
 import { updateTurn } from '../lib/core/ownership/turns.ts';
+import { endUnreportedCalls } from '../lib/core/ownership/unreported.ts';
 import { recordUsage } from '../lib/core/session/usage.ts';
 import { withTilde } from '../lib/core/system/paths.ts';
 import { keepEnding } from '../lib/features/context/handover/keep.ts';
 import { keepStateCurrent, STATE_FILE_STEP } from '../lib/features/context/state-upkeep.ts';
 import { formatChanged, type Tidied } from '../lib/features/format/at-stop.ts';
-import { notify, type Alert } from '../lib/features/notify/notify.ts';
+import { type Alert, notify } from '../lib/features/notify/notify.ts';
 import { noteUnattended } from '../lib/features/report/unattended.ts';
 import { checkAtStop } from '../lib/features/research/at-stop.ts';
 import type { Occasion } from '../lib/features/save/commit/commit-or-snapshot.ts';
 import { saveOthers } from '../lib/features/save/other-worktrees.ts';
 import { openTurnWork, type TurnWork } from '../lib/features/save/turn-work.ts';
-import { runGate, type Gated, type Work } from '../lib/features/verify/gate.ts';
+import { type Gated, runGate, type Work } from '../lib/features/verify/gate.ts';
 import { awaitsCheck } from '../lib/features/verify/memory.ts';
 import { isHandover, leavesQuestion } from '../lib/features/verify/pause.ts';
 
 /** Format and lint, verify, save, notify. The work is saved whatever the steps before say, and however they fail. */
 export default async function onStop(event: Events['Stop'], hook: HookContext): Promise<Outcome> {
-  const { lastMessage: closing, subagentsWorking, runningTasks } = event;
-  const rested = await attempt('turn', () =>
-    noteCall(hook.session, { kind: 'rest', at: hook.arrived, subagentsWorking, runningTasks }),
-  );
-  hook.later('usage', ({ session }) => recordUsage(session, event.transcript));
-  const handingOver = isHandover(event, hook.env);
+  const { lastMessage: closing, subagentsWorking } = event;
+  const rested = await attempt('turn', async () => {
+    const runningTasks = [...event.runningTasks, ...(await endUnreportedCalls(hook, event.transcript))];
+    noteCall(hook.session, { kind: 'rest', at: hook.arrived, subagentsWorking, runningTasks });
+  });
+  hook.later('usage', (later) => recordUsage(later, event.transcript));
+  const handingOver = isHandover(event, hook);
   const occasion: Occasion = {
     session: hook.session.id,
     closing,
@@ -46,7 +48,7 @@ export default async function onStop(event: Events['Stop'], hook: HookContext): 
 
   const steps = combine(rested, here.outcome, saved, others);
   // It is asked for last, so that it tells how the work ended.
-  const owesState = handingOver && !steps.block && (isAttended(hook.env) ? here.changed : here.sessionChanged);
+  const owesState = handingOver && !steps.block && (isAttended(hook) ? here.changed : here.sessionChanged);
   const state = owesState ? await attempt(STATE_FILE_STEP, () => keepStateCurrent(hook, event.cwd)) : {};
   return conclude(event, hook, combine(steps, state), { handingOver, changed: here.changed });
 }
@@ -75,7 +77,7 @@ async function conclude(
   steps: Outcome,
   { handingOver, changed }: { handingOver: boolean; changed: boolean },
 ): Promise<Outcome> {
-  const isNightOver = !isAttended(hook.env) && !event.subagentsWorking;
+  const isNightOver = !isAttended(hook) && !event.subagentsWorking;
   const alert = alertFor(steps, handingOver || isNightOver);
   return combine(
     steps,

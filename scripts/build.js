@@ -1,11 +1,12 @@
 // Builds dist/, which is the whole program: `belay install` copies it as it is.
-import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.js';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
+const clients = join(root, 'lib', 'core', 'host');
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -46,6 +47,8 @@ const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStar
 for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uFFFF]/g, escape));
 
 cpSync(join(root, 'hooks', 'launcher'), dist, { recursive: true });
+for (const id of readdirSync(clients).filter((name) => !name.includes('.')))
+  cpSync(join(clients, id, 'launcher.sh'), join(dist, `client-${id}.sh`));
 for (const name of ['contexts', 'LICENSE']) cpSync(join(root, name), join(dist, name), { recursive: true });
 for (const name of ['start.cjs', 'belay.sh']) chmodSync(join(dist, name), 0o755);
 writeFileSync(join(dist, 'NOTICES.txt'), noticesFor(root, Object.keys(metafile.inputs)));

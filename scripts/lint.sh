@@ -6,4 +6,4 @@ prettier --check --cache --log-level warn .
 oxlint --type-aware --deny-warnings hooks lib
 oxlint --deny-warnings --ignore-pattern hooks --ignore-pattern lib
 tsc
-if command -v shellcheck >/dev/null; then shellcheck -x install.sh .ci/run hooks/launcher/*.sh scripts/*.sh; fi
+if command -v shellcheck >/dev/null; then shellcheck -x install.sh .ci/run hooks/launcher/*.sh lib/core/host/*/*.sh scripts/*.sh; fi

@@ -5,6 +5,7 @@ cd "$(dirname "$0")/.." || exit 1
 tools=$PWD/.tools
 client_version=2.1.358
 oldest_client_version=2.1.100
+codex_version=0.177.4
 mkdir -p "$tools/bin"
 
 link_first() {
@@ -53,6 +54,15 @@ provide_client() {
     "@anthropic-ai/claude-code@$2" && link_first "$1" "$package"-*/claude "$package/cli.js"
 }
 
+# It is kept out of bin/, where every test's install would find it.
+provide_codex() {
+  package=$tools/codex-npm/node_modules/@openai/codex
+  [ -x "$tools/codex-bin/codex" ] && grep -qs "\"$codex_version\"" "$package/package.json" && return
+  npm install --prefix "$tools/codex-npm" --ignore-scripts --no-audit --no-fund --loglevel=error \
+    "@openai/codex@$codex_version" && mkdir -p "$tools/codex-bin" &&
+    link_first ../codex-bin/codex "$package"-*/vendor/*/bin/codex
+}
+
 missing=''
 lack() {
   echo "SKIPPED: the checks that need $1. $2" >&2
@@ -71,6 +81,7 @@ provide zsh || lack zsh 'Install it with your package manager.'
 provide lsof || lack lsof 'Install it with your package manager.'
 provide_client claude $client_version || lack 'the Claude Code client' 'Check that npm can fetch @anthropic-ai/claude-code.'
 provide_client claude-oldest $oldest_client_version || lack 'the oldest client' 'Check that npm can fetch @anthropic-ai/claude-code.'
+provide_codex || lack Codex 'Check that npm can fetch @openai/codex.'
 if [ "$(uname)" = Linux ]; then
   { provide bwrap bubblewrap && provide socat; } || lack "the client's sandbox" 'Install bubblewrap and socat.'
 fi

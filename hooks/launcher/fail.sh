@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # What a failure of belay itself means, with the cause as $1: the guard denies, every other hook lets the session go on.
-# A client that belay does not serve is never blocked. See lib/core/host/other-clients.ts.
-[[ -z ${CLAUDECODE:-} && -n ${CURSOR_VERSION:-}${GROK_HOOK_EVENT:-}${COPILOT_CLI:-} ]] && exit 0
+# A client that belay does not serve is never blocked.
+belay_is_borrowed && exit 0
 # shellcheck source=hooks/launcher/project.sh
 . "$belay_program/project.sh"
 belay_find_project
@@ -23,7 +23,7 @@ belay_cause=${belay_cause:0:400}
   read -r day seconds <<<"$(date -u '+%Y-%m-%d %s')"
   for stream in events faults; do
     printf '\n{"v":1,"at":%s999,"event":%s,"session":%s,"project":%s,"outcome":"fault","ms":%s,"notes":[{"kind":"fault","step":%s,"detail":%s,"stack":%s}]}\n' \
-      "$seconds" "$(as_json "$belay_event")" "$(as_json "${CLAUDE_CODE_SESSION_ID:-}")" "$(as_json "$belay_project")" \
+      "$seconds" "$(as_json "$belay_event")" "$(as_json "$belay_session")" "$(as_json "$belay_project")" \
       "$((SECONDS * 1000))" "$(as_json "$belay_event")" "$(as_json "$belay_cause")" "$(as_json "$belay_stack")" \
       >>"$belay_state/journal/$day.$stream.jsonl"
   done

@@ -9,7 +9,7 @@ belay_find_project() {
   [ -s "$belay_table" ] || return 1
   # shellcheck source=/dev/null
   command . "$belay_table" 2>/dev/null && [ -n "$belay_table_is_whole" ] || return 1
-  belay_look_up "$belay_cwd" || { [ "${CLAUDE_PROJECT_DIR:-$belay_cwd}" != "$belay_cwd" ] && belay_look_up "$CLAUDE_PROJECT_DIR"; }
+  belay_look_up "$belay_cwd" || { [ "${belay_start:-$belay_cwd}" != "$belay_cwd" ] && belay_look_up "$belay_start"; }
 }
 
 belay_look_up() {

@@ -2,7 +2,9 @@
 # Gets one event answered in time: by the session's worker if it can, else by a Node process of its own.
 # Written for bash 3.2. Descriptors: 3 the worker's calls, 4 the reply, 5 the payload, 6 the request file.
 belay_event=$1 belay_program=$2 belay_cwd=$3
-belay_workers=${XDG_STATE_HOME:-$HOME/.local/state}/belay/workers/${CLAUDE_PID:-}-${CLAUDE_CODE_SESSION_ID:-}
+# shellcheck source=lib/core/host/claude-code/launcher.sh
+. "$belay_program/client-$BELAY_CLIENT.sh"
+belay_workers=${XDG_STATE_HOME:-$HOME/.local/state}/belay/workers/$belay_run
 # Seconds for an answer, and for a worker that is running but silent.
 case $belay_event in
 Pre* | UserPromptSubmit) belay_deadline=15 belay_patience=11 ;;
@@ -72,9 +74,8 @@ ask_worker() {
   # time, so head takes the rest of a long one, up to just over the limit.
   if LC_ALL=C IFS= read -r -d '' -n 2048 belay_payload; then belay_payload=$belay_payload$(command -p head -c 16777217); fi
   # First what may differ from the worker's environment.
-  if printf '%s\n%s\n%s\n%s\n%s\n\0%s' "PATH=$PATH" "CLAUDE_PROJECT_DIR=${CLAUDE_PROJECT_DIR:-}" \
-    "CLAUDE_ENV_FILE=${CLAUDE_ENV_FILE:-}" "ALLOW_NO_VERIFY=${ALLOW_NO_VERIFY:-}" "BELAY_WEBHOOK=${BELAY_WEBHOOK:-}" \
-    "$belay_payload" >&6 2>/dev/null; then
+  if printf '%s\n%s\n%s\n%s\n\0%s' "PATH=$PATH" "$belay_varying" "ALLOW_NO_VERIFY=${ALLOW_NO_VERIFY:-}" \
+    "BELAY_WEBHOOK=${BELAY_WEBHOOK:-}" "$belay_payload" >&6 2>/dev/null; then
     printf '%s\n' "$belay_slot $belay_event" >&3
     relay_reply "${belay_worker%-*}"
     ((belay_spent < belay_deadline)) || fail "There was no answer within $belay_deadline seconds."

@@ -1,5 +1,4 @@
 import { fault } from '../core/hook/outcome.ts';
-import { startingFolder } from '../core/host/client.ts';
 import { writeEntry } from '../core/journal/journal.ts';
 import { findProject } from '../core/project/project.ts';
 import { redact, redactorFor } from '../core/secrets/redact.ts';
@@ -11,9 +10,9 @@ import type { System } from '../core/system/system.ts';
 import { oneLine } from '../core/text/shape.ts';
 
 /** Under BELAY_DEBUG=1, logs each step and child process of this process. */
-export function debugIfAsked({ env, places, now }: System): void {
+export function debugIfAsked({ env, client, places, now }: System): void {
   if (env.BELAY_DEBUG !== '1') return;
-  const project = findProject(places, startingFolder(env) ?? process.cwd());
+  const project = findProject(places, client.environment.startingFolder(env) ?? process.cwd());
   startDebugging((line) => {
     const hide = project ? redactorFor(project) : redact;
     const text = `${new Date(now()).toISOString()} ${process.pid} ${oneLine(hide(line), 1000)}\n`;

@@ -1,8 +1,8 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { eventsIn, OLDEST_CLIENT } from '../../lib/core/host/events.ts';
-import { groupFor } from '../../lib/core/host/settings.ts';
+import { claudeCode } from '../../lib/core/host/claude-code/client.ts';
+import { entriesFile } from '../../lib/core/host/entries.ts';
 import { bash, claude, hasClient, toolResults } from '../support/client.ts';
 import { canMount } from '../support/mounts.ts';
 import { changedIn, setUp } from '../support/repo.ts';
@@ -18,7 +18,7 @@ test.skipIf(!hasTool('claude-oldest'))(
     const box = sandbox({ install: false }).write({ [SETTINGS]: '{"permissions":{"deny":["Bash(touch:*)"]}}' });
     const project = box.install().project();
     const claudeBin = join(TOOLS, 'claude-oldest');
-    expect(box.run(claudeBin, ['--version']).stdout).toContain(OLDEST_CLIENT);
+    expect(box.run(claudeBin, ['--version']).stdout).toContain(claudeCode.oldest);
     const turns = [bash('touch forbidden'), bash('git reset --hard'), bash('echo a > a.txt')];
     const { requests } = await claude(project, turns, { claudeBin });
     expect(project.has('forbidden')).toBe(false);
@@ -31,7 +31,7 @@ test("an upgrade takes newer events out of the settings, as doctor asks, and kee
   const box = sandbox();
   const { hooks } = JSON.parse(box.read(SETTINGS));
   const theirs = { hooks: [{ type: 'command', command: 'say stopped' }] };
-  const harmful = Object.fromEntries(eventsIn('plugin').map((event) => [event, [groupFor(event)]]));
+  const harmful = JSON.parse(entriesFile(claudeCode, 'plugin')).hooks;
   harmful.StopFailure.push(theirs);
   box.write({ [SETTINGS]: JSON.stringify({ hooks: { ...hooks, ...harmful } }) });
   expect(box.belay('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining('older client ignores') });
@@ -40,7 +40,7 @@ test("an upgrade takes newer events out of the settings, as doctor asks, and kee
 });
 
 test.each([
-  ['2.1.99', 1, `2.1.99 is older than ${OLDEST_CLIENT}`],
+  ['2.1.99', 1, `2.1.99 is older than ${claudeCode.oldest}`],
   ['2.10.0', 0, 'Claude Code 2.10.0'],
 ])('doctor judges a client of version %s', (version, status, text) => {
   const box = sandbox().write({ 'bin/claude': `#!/bin/sh\necho '${version} (Claude Code)'\n` });

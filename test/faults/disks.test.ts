@@ -32,10 +32,10 @@ describe.skipIf(!canMount)('on a nearly full disk', () => {
     const settings = JSON.stringify({ permissions: { deny: MESSY.split('\n') } });
     const box = sandbox().write({ '.claude/settings.json': settings });
     // There is room for the backup, but not for the new file as well.
-    const result = onFullDisk(box, box.places.client, settings.length + 8192, `${BELAY} install`);
+    const result = onFullDisk(box, box.places.base, settings.length + 8192, `${BELAY} install`);
     expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('the disk is full') });
     expect(box.read('.claude/settings.json')).toBe(settings);
-    expect(readdirSync(box.places.client).filter((name) => name.includes('.tmp'))).toEqual([]);
+    expect(readdirSync(box.places.base).filter((name) => name.includes('.tmp'))).toEqual([]);
   });
 
   test.each([0, 16_384, 65_536, 131_072])('undo, with %i bytes free, changes nothing and works later', async (free) => {

@@ -1,24 +1,8 @@
-// Drives the real Claude Code client against a scripted, local mock of the Messages API.
-// No dependencies, no real key, no network.
-//
-// A turn is one model reply:
-//   { tool: 'Bash', input: { command: 'ls' } }     one tool call (may also carry `text`)
-//   { tools: [{ tool, input }, ...] }              several calls in one reply
-//   { text: 'done' }                               final answer
-//   { status: 400, message: 'boom' }               API error
-//   (requestBody) => turn                          computed when asked for; may be async
-// Any turn may add `delayMs`, or `inputTokens` to fill the context.
-// Once the list is used up, every reply is { text: 'done' }.
-// `turns` may instead be one function (requestBody, index) => turn, e.g. to route subagents.
-import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+// Drives the real Claude Code client against a scripted mock of the Messages API.
+// A turn may add `inputTokens` to fill the context.
+import { baseEnv, callsOf, DUMMY_KEY, newId, runAgainst, serve } from './scripted-api.ts';
 
 const USAGE = { input_tokens: 100, cache_creation_input_tokens: 20, cache_read_input_tokens: 30, output_tokens: 7 };
-const newId = (prefix) => `${prefix}_${randomUUID().replaceAll('-', '').slice(0, 24)}`;
 
 function reply(res, body, turn) {
   const json = (status, value) =>
@@ -28,7 +12,7 @@ function reply(res, body, turn) {
       type: 'error',
       error: { type: 'api_error', message: turn.message ?? 'scripted error' },
     });
-  const calls = turn.tools ?? (turn.tool ? [turn] : []);
+  const calls = callsOf(turn);
   const content = [
     ...(turn.text ? [{ type: 'text', text: turn.text }] : []),
     ...calls.map(({ tool, input }) => ({ type: 'tool_use', id: newId('toolu'), name: tool, input })),
@@ -66,46 +50,14 @@ function reply(res, body, turn) {
   res.end();
 }
 
-/** Requests that offer no tools (titles and the like) go to `sideRequests` and use up no turn. */
-export async function startMock(turns = []) {
-  const mock = { requests: [], sideRequests: [], times: [], errors: [] };
-  const server = createServer(async (req, res) => {
-    try {
-      const chunks = [];
-      for await (const chunk of req) chunks.push(chunk);
-      if (req.method !== 'POST' || req.url.split('?')[0] !== '/v1/messages') return void res.writeHead(404).end();
-      const body = JSON.parse(Buffer.concat(chunks).toString());
-      if (!body.tools?.length) return (mock.sideRequests.push(body), void reply(res, body, { text: 'ok' }));
-      const index = mock.requests.push(body) - 1;
-      mock.times.push(performance.now());
-      const next = typeof turns === 'function' ? turns : turns[index];
-      const turn = (typeof next === 'function' ? await next(body, index) : next) ?? { text: 'done' };
-      if (turn.delayMs) await sleep(turn.delayMs, null, { ref: false });
-      reply(res, body, turn);
-    } catch (error) {
-      if (req.complete) mock.errors.push(error); // a scripted turn threw; runClaude rethrows it
-      if (!res.headersSent) res.writeHead(400);
-      res.end();
-    }
-  });
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  return {
-    ...mock,
-    url: `http://127.0.0.1:${server.address().port}`,
-    close: () => (server.closeAllConnections(), server.close()),
-  };
-}
+/** Requests that offer no tools, for titles and the like, use up no turn. */
+export const startMock = (turns) =>
+  serve({ path: '/v1/messages', isTurn: (body) => body.tools?.length > 0, reply }, turns);
 
-/** The client's whole environment: only PATH is inherited. */
 export function clientEnv(home, url, extra = {}) {
-  if (!home) throw new Error('a throwaway `home` directory is required');
-  mkdirSync(join(home, 'tmp'), { recursive: true });
   return {
-    PATH: process.env.PATH,
-    HOME: home,
-    TMPDIR: join(home, 'tmp'),
-    SHELL: '/bin/bash',
-    ANTHROPIC_API_KEY: 'dummy-key-for-local-mock',
+    ...baseEnv(home),
+    ANTHROPIC_API_KEY: DUMMY_KEY,
     ANTHROPIC_BASE_URL: url,
     CLAUDE_CODE_MAX_RETRIES: '0',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -116,54 +68,10 @@ export function clientEnv(home, url, extra = {}) {
   };
 }
 
-/** Runs `claude -p <prompt> ...args` to completion. `onSpawn(child)` lets a test send signals. */
-export async function runClaude({
-  claudeBin,
-  home,
-  cwd,
-  prompt = 'go',
-  turns = [],
-  env = {},
-  args = [],
-  timeoutMs = 60_000,
-  onSpawn,
-}) {
+/** Runs `claude -p <prompt> ...args` to completion. */
+export async function runClaude({ claudeBin, home, prompt = 'go', turns = [], env = {}, args = [], ...options }) {
   const mock = await startMock(turns);
-  const result = { stdout: '', stderr: '', timedOut: false };
-  let timer;
-  try {
-    const started = performance.now();
-    const child = spawn(claudeBin, ['-p', prompt, ...args], {
-      cwd,
-      env: clientEnv(home, mock.url, env),
-      stdio: ['ignore', 'pipe', 'pipe'],
-    });
-    for (const name of ['stdout', 'stderr'])
-      child[name].setEncoding('utf8').on('data', (text) => (result[name] += text));
-    timer = setTimeout(() => ((result.timedOut = true), child.kill('SIGKILL')), timeoutMs);
-    const closed = new Promise((resolve) => child.on('close', resolve));
-    onSpawn?.(child);
-    const [exitCode, signal] = await new Promise((resolve, reject) =>
-      child.on('error', reject).on('exit', (...status) => resolve(status)),
-    );
-    const ms = Math.round(performance.now() - started);
-    await Promise.race([closed, sleep(1000, null, { ref: false })]); // a stray grandchild may hold the pipes
-    child.stdout.destroy();
-    child.stderr.destroy();
-    if (mock.errors.length) throw mock.errors[0];
-    return {
-      requests: mock.requests,
-      sideRequests: mock.sideRequests,
-      times: mock.times,
-      ...result,
-      exitCode,
-      signal,
-      ms,
-    };
-  } finally {
-    clearTimeout(timer);
-    mock.close();
-  }
+  return runAgainst(mock, claudeBin, ['-p', prompt, ...args], { env: clientEnv(home, mock.url, env), ...options });
 }
 
 const textOf = (content) =>

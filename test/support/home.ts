@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { placesOfClient } from '../../lib/core/host/places.ts';
 import { readJournal } from '../../lib/core/journal/journal.ts';
 import { findOnPath } from '../../lib/core/system/paths.ts';
 import { signalGroup } from '../../lib/core/system/process-id.ts';
@@ -81,7 +82,8 @@ export class Sandbox extends Folder {
     });
     this.top = top;
     this.warm = warm;
-    this.places = createSystem(this.env).places;
+    const system = createSystem(this.env);
+    this.places = { ...system.places, ...placesOfClient(system, system.client) };
     this.write({ '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n' });
   }
 

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { repoAt } from '../../lib/core/git/locate.ts';
-import { REGISTRATIONS } from '../../lib/core/host/events.ts';
+import { claudeCode } from '../../lib/core/host/claude-code/client.ts';
 import { FILE_TIME_LAG } from '../../lib/core/ownership/claims.ts';
 import { lastLook } from '../../lib/core/ownership/ledger.ts';
 import { readTurn } from '../../lib/core/ownership/turns.ts';
@@ -52,7 +52,7 @@ export class Session {
   command(event) {
     const { settings, plugin } = this.box.places;
     const { hooks } = JSON.parse(
-      readFileSync(REGISTRATIONS[event].inPlugin ? join(plugin, 'hooks/hooks.json') : settings, 'utf8'),
+      readFileSync(claudeCode.events[event].inPlugin ? join(plugin, 'hooks/hooks.json') : settings, 'utf8'),
     );
     const { command } = hooks[event]
       .flatMap((group) => group.hooks)

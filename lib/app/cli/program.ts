@@ -13,7 +13,7 @@ export async function runCommandLine(args: string[]): Promise<void> {
   // `belay log | head` closes the pipe early.
   process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? process.exitCode : 1));
   const program = new Program('belay')
-    .description('Hooks for Claude Code that brief the agent, guard the work, save it and report.')
+    .description('Hooks for Claude Code and Codex that brief the agent, guard the work, save it and report.')
     .version(VERSION)
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .addHelpText('after', '\nExample:\n  cd ~/code/shop && belay init')

@@ -1,5 +1,5 @@
+import { join } from 'node:path';
 import { repoAt } from '../../core/git/locate.ts';
-import { projectSettings } from '../../core/host/places.ts';
 import { readJournal } from '../../core/journal/journal.ts';
 import { findProject } from '../../core/project/project.ts';
 import { allProjects } from '../../core/project/registry.ts';
@@ -17,8 +17,8 @@ import { count, DAY, durationOf } from '../../core/text/units.ts';
 import { missingTools } from '../../features/format/in-use.ts';
 import { stuckLocks } from '../../features/save/locks/foreign-locks.ts';
 import { whyUnsavable } from '../../features/save/worktree/worktree.ts';
-import { fail, warn, withAllClear, type Finding } from './finding.ts';
-import { checkSettingsFile } from './setup.ts';
+import { fail, type Finding, warn, withAllClear } from './finding.ts';
+import { checkSettingsFile, clientsToCheck } from './setup.ts';
 
 export async function checkProjects(system: System, cwd: string): Promise<Finding[]> {
   const roots = allProjects(system.places);
@@ -46,7 +46,9 @@ async function checkProject(workspace: Workspace, name: string): Promise<Finding
   if (!statOf(project.dir)) return [warn(`${name} is opted in but is not on this machine.`)];
   const unsavable = config.commit.mode !== 'off' && whyUnsavable(workspace);
   const findings = [
-    ...projectSettings(project.dir).flatMap((file) => checkSettingsFile(file, places)),
+    ...clientsToCheck(workspace).flatMap((client) =>
+      client.settings.inProject.hooks.flatMap((file) => checkSettingsFile(client, join(project.dir, file), places)),
+    ),
     ...awaitingTrust(places, project).map((file) =>
       fail(
         joinLines([`${withTilde(project.dir, places)}/${file} awaits trust.`, mistakeIn(project, file)], ' '),

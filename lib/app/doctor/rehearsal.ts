@@ -2,16 +2,18 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Git } from '../../core/git/git.ts';
+import { movedTo } from '../../core/host/claude-code/environment.ts';
+import type { Client } from '../../core/host/client.ts';
+import { CLIENTS, DEFAULT_CLIENT } from '../../core/host/clients.ts';
+import { commandFor } from '../../core/host/entries.ts';
 import type { EventName } from '../../core/host/events.ts';
-import { withClientFolder } from '../../core/host/places.ts';
 import { samplePayload } from '../../core/host/sample-payloads.ts';
-import { commandFor } from '../../core/host/settings.ts';
 import { readJournal } from '../../core/journal/journal.ts';
 import { run } from '../../core/system/run.ts';
 import { createSystem, type Env, type System } from '../../core/system/system.ts';
 import { oneLine } from '../../core/text/shape.ts';
 import { count, MINUTE } from '../../core/text/units.ts';
-import { fail, withAllClear, type Finding } from './finding.ts';
+import { fail, type Finding, withAllClear } from './finding.ts';
 
 const MARK = 'rehearsal';
 const WORK = 'touch work.txt';
@@ -20,14 +22,14 @@ const DESTRUCTIVE = 'git reset --hard';
 /** A short session, and what each event must answer and journal. The guard gets its commands as text only. */
 const SCRIPT: { event: EventName; text?: string; exitCode?: number; shows?: string; outcome?: string }[] = [
   { event: 'SessionStart', shows: MARK },
-  { event: 'SubagentStart', shows: 'BELAY_SCRATCH' },
+  { event: 'SubagentStart', shows: 'throwaway' },
   { event: 'UserPromptSubmit', text: MARK, shows: MARK },
   { event: 'PreToolUse', text: 'ls' },
   { event: 'PreToolUse', text: DESTRUCTIVE, exitCode: 2, outcome: 'denied' },
   { event: 'PreSkillShellCommand', text: DESTRUCTIVE, exitCode: 2, outcome: 'denied' },
-  { event: 'PostToolUse', text: 'ls' },
+  { event: 'PostToolUseFailure', text: 'ls' },
   { event: 'PreToolUse', text: WORK },
-  { event: 'PostToolUseFailure', text: WORK },
+  { event: 'PostToolUse', text: WORK },
   { event: 'Notification' },
   { event: 'Stop', outcome: 'committed' },
   { event: 'Interrupt' },
@@ -36,16 +38,17 @@ const SCRIPT: { event: EventName; text?: string; exitCode?: number; shows?: stri
 ];
 
 /** Sends a test event through each registered command. The program is the installed one; all else is throwaway. */
-export async function rehearse(system: System): Promise<Finding[]> {
+export async function rehearse(system: System, client: Client): Promise<Finding[]> {
   const stage = realpathSync(mkdtempSync(join(tmpdir(), 'belay-doctor-')));
   try {
     const project = join(stage, 'project');
     const env = await setStage(system, stage, project);
     const findings: Finding[] = [];
-    for (const { event, text = '', exitCode = 0, shows = '', outcome } of SCRIPT) {
-      if (event === 'PostToolUseFailure') writeFileSync(join(project, 'work.txt'), MARK);
+    const script = SCRIPT.filter(({ event }) => client.events[event]);
+    for (const { event, text = '', exitCode = 0, shows = '', outcome } of script) {
+      if (event === 'PostToolUse') writeFileSync(join(project, 'work.txt'), MARK);
       const input = samplePayload(event, MARK, project, text);
-      const result = await run(system, '/bin/sh', ['-c', commandFor(event)], {
+      const result = await run(system, '/bin/sh', ['-c', commandFor(client, event)], {
         cwd: project,
         env,
         input,
@@ -61,7 +64,10 @@ export async function rehearse(system: System): Promise<Finding[]> {
         fail(`${event} answered a test event wrongly (exit ${result.exitCode}). ${said}`, 'Run ./install.sh again.'),
       );
     }
-    return withAllClear(`${count(SCRIPT.length, 'test event')} answered correctly`, findings.slice(0, 3));
+    return withAllClear(
+      `${count(script.length, 'test event')}${client === DEFAULT_CLIENT ? '' : ` from ${client.name}`} answered correctly`,
+      findings.slice(0, 3),
+    );
   } finally {
     rmSync(stage, { recursive: true, force: true, maxRetries: 5 });
   }
@@ -76,13 +82,16 @@ async function setStage(system: System, stage: string, project: string): Promise
     `projects = [${JSON.stringify(project)}]`,
     `remind = [{ words = ["${MARK}"], text = "${MARK}" }]`,
     'notify.desktop = false',
+    'worker.enabled = false',
   ];
   writeFileSync(join(stage, 'client', 'belay.toml'), config.join('\n'));
   writeFileSync(join(stage, 'gitconfig'), '[user]\nname = belay\nemail = belay@localhost\n');
   writeFileSync(join(project, 'SESSION-STATE.md'), MARK);
-  const inherited = Object.entries(system.env).filter(([name]) => !/^(BELAY|GIT_CONFIG)/.test(name));
+  const withheld = [/^(BELAY|GIT_CONFIG)/, ...CLIENTS.map(({ environment }) => environment.variables)];
+  const inherited = Object.entries(system.env).filter(([name]) => !withheld.some((names) => names.test(name)));
   const env = {
-    ...withClientFolder(Object.fromEntries(inherited), join(stage, 'client')),
+    ...Object.fromEntries(inherited),
+    ...movedTo(join(stage, 'client')),
     XDG_STATE_HOME: join(stage, 'state'),
     GIT_CONFIG_GLOBAL: join(stage, 'gitconfig'),
     GIT_CONFIG_NOSYSTEM: '1',

@@ -35,7 +35,7 @@ export function unlinkCommand(places: Places): InstallStep[] {
 
 /** Starter context files. One that exists is the user's and is never overwritten. */
 export function installStarters(places: Places): InstallStep[] {
-  const folder = join(places.client, 'contexts');
+  const folder = join(places.base, 'contexts');
   const missing = listFolder(programFile('contexts')).filter((name) => !lstatOf(join(folder, name)));
   const make = () => {
     mkdirSync(folder, { recursive: true });

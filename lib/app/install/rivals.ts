@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
-import { PROJECT_VARIABLE } from '../../core/host/places.ts';
-import { handlersOf, isOurHandler, readSettings } from '../../core/host/settings.ts';
+import type { Client } from '../../core/host/client.ts';
+import { handlersOf, isOurHandler } from '../../core/host/entries.ts';
+import { readSettings } from '../../core/host/settings.ts';
 import { readText } from '../../core/system/files.ts';
 import { expandPath, withTilde } from '../../core/system/paths.ts';
 import type { Places } from '../../core/system/system.ts';
@@ -20,12 +21,12 @@ const JOBS = [
 ];
 
 /** A line for each other hook in a settings file that seems to do one of belay's jobs. */
-export function rivalHooks(file: string, places: Places): string[] {
+export function rivalHooks(client: Client, file: string, places: Places): string[] {
   return Object.entries(readSettings(file).hooks ?? {}).flatMap(([event, groups]) =>
     handlersOf(groups).flatMap((handler) => {
       if (isOurHandler(handler) || typeof handler?.command !== 'string') return [];
       const command = [handler.command, handler.args ?? []].flat().join(' ');
-      const text = [command, ...scriptsOf(command, dirname(dirname(file)), places)].join('\n');
+      const text = [command, ...scriptsOf(client, command, dirname(dirname(file)), places)].join('\n');
       return JOBS.filter(({ events, sign }) => events.test(event) && sign.test(text)).map(
         ({ does }) =>
           `A ${event} hook in ${withTilde(file, places)} also ${does}, and would run beside belay's: ${oneLine(command, 100)}`,
@@ -34,11 +35,10 @@ export function rivalHooks(file: string, places: Places): string[] {
   );
 }
 
-function scriptsOf(command: string, projectFolder: string, places: Places): string[] {
-  const words = command
+function scriptsOf({ settings }: Client, command: string, projectFolder: string, places: Places): string[] {
+  const words = (settings.projectVariable ? command.replace(settings.projectVariable, '.') : command)
     .replace(/["']/g, '')
     .replace(/\$\{?HOME\}?/g, '~')
-    .replace(PROJECT_VARIABLE, '.')
     .split(/[\s;&|]+/);
   return words
     .filter((word) => word.includes('/'))

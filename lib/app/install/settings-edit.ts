@@ -1,25 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, findNodeAtLocation, modify, parseTree, type JSONPath } from 'jsonc-parser';
-import { eventsIn, isEventName, REGISTRATIONS } from '../../core/host/events.ts';
-import { groupFor, handlersOf, isOurHandler, parseSettings, type HookGroup } from '../../core/host/settings.ts';
+import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser';
+import type { Client } from '../../core/host/client.ts';
+import { groupsFor, handlersOf, type HookGroup, isOurHandler } from '../../core/host/entries.ts';
+import { parseSettings } from '../../core/host/settings.ts';
 
 /** The settings text with belay's current entries, and all else as the user wrote it. */
-export function withOurEntries(saved: string): string {
+export function withOurEntries(client: Client, saved: string): string {
+  const entries = groupsFor(client, 'settings');
   const kept = new Set<string>();
   const isCurrent = (event: string, group: HookGroup) => {
-    const keep =
-      !kept.has(event) &&
-      isEventName(event) &&
-      !REGISTRATIONS[event].inPlugin &&
-      isDeepStrictEqual(structuredClone(group), groupFor(event));
+    const keep = !kept.has(event) && isDeepStrictEqual(structuredClone(group), entries[event]);
     if (keep) kept.add(event);
     return keep;
   };
   return keepingBom(saved, (body) => {
     let text = removeOurs(body.trim() ? body : '{}\n', isCurrent);
-    for (const event of eventsIn('settings')) {
+    for (const [event, group] of Object.entries(entries)) {
       if (kept.has(event)) continue;
-      const edits = modify(text, ['hooks', event, -1], groupFor(event), { formattingOptions: styleOf(text) });
+      const edits = modify(text, ['hooks', event, -1], group, { formattingOptions: styleOf(text) });
       text = applyEdits(text, edits);
     }
     return text;

@@ -1,5 +1,6 @@
 import { readSync, writeSync } from 'node:fs';
 import { dispatch } from '../../../hooks/dispatch.ts';
+import { isAttended } from '../../core/host/client.ts';
 import { PAYLOAD_LIMIT } from '../../core/host/payload.ts';
 import { forLauncher } from '../../core/host/reply.ts';
 import { CANNOT_WRITE, unless } from '../../core/system/errors.ts';
@@ -13,15 +14,18 @@ export async function runOnce(name: string, silentWorker?: string): Promise<void
   const system = createSystem(process.env, cancel.signal);
   debugIfAsked(system);
   journalCrashes(system);
+  // Asked while the client is still there.
+  isAttended(system);
   // Children lead their own groups, so they are ended through the signal, and not with this process.
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => cancel.abort());
   if (silentWorker) await (await import('./fence.ts')).fenceOff(system, silentWorker);
 
-  const { reply, finish } = await dispatch(name, readPayload(), system, Date.now() - process.uptime() * 1000);
+  const { reply, session, finish } = await dispatch(name, readPayload(), system, Date.now() - process.uptime() * 1000);
   writeAll(Buffer.from(forLauncher(reply)));
   const finishing = finish?.();
   // In print mode, SessionEnd follows at once on StopFailure.
-  if (finish && name !== 'SessionEnd' && name !== 'StopFailure') unless(CANNOT_WRITE, () => ensureWorker(system));
+  if (session && name !== 'SessionEnd' && name !== 'StopFailure')
+    unless(CANNOT_WRITE, () => ensureWorker(system, session));
   await finishing;
 }
 

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dispatch, HANDLERS } from '../../../hooks/dispatch.ts';
 import { loadPersonal } from '../../core/config/personal.ts';
-import { clientProcess, clientSessionId } from '../../core/host/client.ts';
+import { clientProcess } from '../../core/host/client.ts';
 import { noteCall } from '../../core/ownership/calls.ts';
 import { Session } from '../../core/session/session.ts';
 import { CANNOT_WRITE, unless } from '../../core/system/errors.ts';
@@ -13,7 +13,7 @@ import { programFile } from '../../core/system/program.ts';
 import { createSystem, type System } from '../../core/system/system.ts';
 import { MINUTE } from '../../core/text/units.ts';
 import { debugIfAsked, journalCrashes } from '../diagnostics.ts';
-import { openChannel, type Call } from './channel.ts';
+import { type Call, openChannel } from './channel.ts';
 import { sweepWorkerFolders, workerFolder } from './supervise.ts';
 
 /** Well inside the two seconds of silence after which a launcher gives the worker up. */
@@ -27,7 +27,8 @@ export async function serve(): Promise<void> {
   journalCrashes(system);
   const folder = workerFolder(system);
   const ready = join(folder, 'ready');
-  const client = clientProcess(env);
+  const client = clientProcess(system);
+  const sessions = new Set<string>();
   const version = versionOf(programFile('belay.cjs'));
   const settings = () => loadPersonal(system.places).config.worker;
   let busy = 0;
@@ -45,11 +46,12 @@ export async function serve(): Promise<void> {
     if (retiring) return call.answer({ status: 'declined', stdout: '', stderr: '' });
     busy++;
     if (call.event === 'SessionEnd') retire();
-    const { reply, finish } = await dispatch(
+    const { reply, session, finish } = await dispatch(
       call.event,
       call.payload,
       createSystem({ ...env, ...call.env }, call.signal),
     );
+    if (session) sessions.add(session);
     call.answer(reply);
     await finish?.();
     busy--;
@@ -71,14 +73,14 @@ export async function serve(): Promise<void> {
       process.exit(0);
     }
     const idle = busy === 0 && system.now() - lastCall > settings().idle_minutes * MINUTE;
-    if (client && !isAlive(client) && !retiring) noteDeath(system);
+    if (client && !isAlive(client) && !retiring) for (const id of sessions) noteDeath(system, id);
     if (idle || !client || !isAlive(client) || !isFile(ready) || isOutdated()) retire();
     leaving = retiring;
   }, BEAT_MS);
 }
 
 /** Otherwise what the person changes in the next minutes could be taken for the work of the call that was running. */
-function noteDeath({ env, places, now }: System): void {
-  const session = new Session(places, clientSessionId(env));
+function noteDeath({ places, now }: System, id: string): void {
+  const session = new Session(places, id);
   if (session.record('calls').exists()) unless(CANNOT_WRITE, () => noteCall(session, { kind: 'cut', at: now() }));
 }

@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { loadPersonal } from '../../core/config/personal.ts';
-import { clientSessionId, clientSessionKey, isClientSession } from '../../core/host/client.ts';
+import { clientProcess } from '../../core/host/client.ts';
 import { writeEntry } from '../../core/journal/journal.ts';
 import { pathOf, pathsOf } from '../../core/state/locate.ts';
 import { listFolder, readStored } from '../../core/system/files.ts';
 import { claimFile, replaceFile } from '../../core/system/private-files.ts';
-import { isAlive, processIdOf, thisProcess, type ProcessId } from '../../core/system/process-id.ts';
+import { isAlive, type ProcessId, processIdOf, thisProcess } from '../../core/system/process-id.ts';
 import { programFile } from '../../core/system/program.ts';
 import type { Places, System } from '../../core/system/system.ts';
 
@@ -16,18 +16,19 @@ const MOST_STARTS = 3;
 const SMALL_HEAP = ['--max-semi-space-size=2', '--v8-pool-size=1', '--optimize-for-size'];
 
 /** Where hooks/launcher/run.sh looks for this session's worker. */
-export function workerFolder({ places, env }: System): string {
-  return pathOf(places, 'worker', { name: clientSessionKey(env) });
+export function workerFolder({ places, env, client }: System): string {
+  return pathOf(places, 'worker', { name: client.environment.run(env) ?? '-' });
 }
 
 /** Starts the session's worker unless one is running or starting, or too many have crashed. */
-export function ensureWorker(system: System): void {
-  if (!loadPersonal(system.places).config.worker.enabled || !isClientSession(system.env)) return;
+export function ensureWorker(system: System, session: string): void {
+  const { places, env, client } = system;
+  if (!loadPersonal(places).config.worker.enabled || !client.environment.run(env) || !clientProcess(system)) return;
   const folder = workerFolder(system);
   const starts = startsIn(folder);
   // A claim is empty for an instant, until its starter has written its name.
   if (starts.some((owner) => !owner || isAlive(owner))) return;
-  if (starts.length >= MOST_STARTS) return giveUp(system, folder);
+  if (starts.length >= MOST_STARTS) return giveUp(system, folder, session);
 
   const claim = join(folder, `start-${starts.length}`);
   if (!claimFile(claim, thisProcess())) return;
@@ -35,7 +36,7 @@ export function ensureWorker(system: System): void {
     .getBuiltinModule('node:child_process')
     .spawn(process.execPath, [...SMALL_HEAP, programFile('start.cjs'), '--worker'], {
       cwd: '/',
-      env: system.env,
+      env,
       detached: true,
       stdio: 'ignore',
     });
@@ -57,10 +58,9 @@ export function sweepWorkerFolders(places: Places): void {
   }
 }
 
-function giveUp({ places, env, now }: System, folder: string): void {
+function giveUp({ places, now }: System, folder: string, session: string): void {
   if (!claimFile(join(folder, 'given-up'))) return;
   const detail = `The worker died ${MOST_STARTS} times, so this session goes on without one.`;
-  const session = clientSessionId(env);
   writeEntry(places, {
     at: now(),
     event: 'Worker',

@@ -1,14 +1,15 @@
+import type { FileEdit } from '../text/edits.ts';
+
 /** What a tool call would do, in belay's terms. */
 export type ToolCall =
   | { kind: 'shell'; command: string }
-  | { kind: 'write'; path: string; content: string }
-  | { kind: 'edit'; path: string; oldText: string; newText: string; replaceAll: boolean }
-  | { kind: 'notebook'; path: string; content: string }
+  | FileEdit
+  | { kind: 'files'; edits: FileEdit[] }
   /** A tool that may change any file, such as an MCP server's. */
   | { kind: 'external' }
   | { kind: 'other' };
 
-interface Common {
+export interface Common {
   session: string;
   cwd: string;
   transcript?: string;
@@ -23,6 +24,8 @@ interface ToolEvent extends Common {
   callId: string;
   /** It goes on after its closing event. */
   background: boolean;
+  /** The client can leave the call to the person. */
+  canAsk: boolean;
 }
 
 /** A change to the agent's to-do list. Without an id, the items replace the whole list. */
@@ -31,21 +34,26 @@ export interface TodoChange {
   items: { text?: string; done?: boolean }[];
 }
 
+export interface WrittenFile {
+  path: string;
+  /** What it held before: null for a new file, undefined when that is not known. */
+  original: () => string | null | undefined;
+}
+
 export interface FinishedTool extends ToolEvent {
   failed: boolean;
   /** Without the wait at a permission dialog. Older clients do not say. */
   durationMs?: number;
   /** The id of the background task that it became. */
   task?: string;
-  /** What a written file held before: null for a new file, undefined when the client does not say. */
-  original?: string | null;
+  written: WrittenFile[];
   todos?: TodoChange;
 }
 
 export interface Events {
   SessionStart: Common & { source: string };
   SubagentStart: Common;
-  UserPromptSubmit: Common & { prompt: string; byMachine: boolean };
+  UserPromptSubmit: Common & { prompt: string; byMachine: boolean; completedTasks?: string[] };
   PreToolUse: ToolEvent;
   PreSkillShellCommand: ToolEvent;
   PostToolUse: FinishedTool;
@@ -63,37 +71,30 @@ export interface Events {
   SessionEnd: Common & { reason: string };
 }
 
-export type EventName = keyof Events;
+export const EVENT_NAMES = [
+  'SessionStart',
+  'SubagentStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PreSkillShellCommand',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'Stop',
+  'StopFailure',
+  'Interrupt',
+  'Notification',
+  'SessionEnd',
+] as const satisfies (keyof Events)[];
 
-/** The oldest client that the tests run. */
-export const OLDEST_CLIENT = '2.1.100';
-
-/**
- * How each event is registered. A timeout is longer than the launcher's own deadline, which must come first. An older
- * client ignores all of a settings file that names an event it does not know, so newer events go into a plugin.
- */
-export const REGISTRATIONS: Record<EventName, { timeout: number; matcher?: string; inPlugin?: true }> = {
-  SessionStart: { timeout: 60 },
-  SubagentStart: { timeout: 30 },
-  UserPromptSubmit: { timeout: 30 },
-  PreToolUse: { timeout: 60, matcher: '^(Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*)$' },
-  PreSkillShellCommand: { timeout: 60, inPlugin: true },
-  PostToolUse: { timeout: 60 },
-  PostToolUseFailure: { timeout: 60 },
-  Stop: { timeout: 3600 },
-  StopFailure: { timeout: 60, inPlugin: true },
-  Interrupt: { timeout: 60, inPlugin: true },
-  Notification: { timeout: 60 },
-  SessionEnd: { timeout: 60 },
-};
+export type EventName = (typeof EVENT_NAMES)[number];
 
 export function isEventName(name: string): name is EventName {
-  return Object.hasOwn(REGISTRATIONS, name);
+  return EVENT_NAMES.some((each) => each === name);
 }
 
-export function eventsIn(place: 'settings' | 'plugin'): EventName[] {
-  const all = Object.keys(REGISTRATIONS).filter(isEventName);
-  return all.filter((event) => (REGISTRATIONS[event].inPlugin ? 'plugin' : 'settings') === place);
+/** What a call does to files with the client's own tools. */
+export function editsOf(call: ToolCall): FileEdit[] {
+  return call.kind === 'files' ? call.edits : 'path' in call ? [call] : [];
 }
 
 export function isGuardEvent(name: EventName): boolean {

@@ -1,9 +1,7 @@
 import type { Outcome } from '../hook/outcome.ts';
 import { clip, joinLines, printable } from '../text/shape.ts';
-import { isGuardEvent, type EventName } from './events.ts';
-
-/** The client drops context that is one character longer. */
-export const CONTEXT_LIMIT = 10_000;
+import type { Client, Replies } from './client.ts';
+import { type EventName, isGuardEvent } from './events.ts';
 
 export interface Reply {
   /** The exit code, or a word for the launcher: belay failed (`stderr` has the cause, then any stack), or this worker declines. */
@@ -21,12 +19,15 @@ const TAKES_CONTEXT: EventName[] = [
   'PostToolUseFailure',
 ];
 
-export function toReply(name: EventName, outcome: Outcome): Reply {
-  const shown = { systemMessage: outcome.person && printable(outcome.person), terminalSequence: outcome.terminal };
+export function toReply({ replies }: Client, name: EventName, outcome: Outcome): Reply {
+  const shown = {
+    systemMessage: outcome.person && printable(outcome.person),
+    terminalSequence: replies.writesToTerminal && outcome.terminal,
+  };
+  const fitted = (text: string) => fitting(replies, (room) => clip(text, room));
   if (isGuardEvent(name)) {
-    // Inline shell in a slash command has no dialog to ask in.
-    const denial = outcome.block ?? (name === 'PreSkillShellCommand' ? outcome.ask : undefined);
-    const reason = denial ?? outcome.ask;
+    const { block: denial, ask } = outcome;
+    const reason = denial ?? ask;
     const decision = {
       hookEventName: name,
       permissionDecision: denial ? 'deny' : 'ask',
@@ -37,10 +38,20 @@ export function toReply(name: EventName, outcome: Outcome): Reply {
     return denial ? { status: 2, stdout, stderr: denial } : { status: 0, stdout, stderr: '' };
   }
   if (name === 'Stop' && outcome.block) {
-    return proceed({ ...shown, decision: 'block', reason: joinLines([outcome.block, outcome.agent]) });
+    return proceed({ ...shown, decision: 'block', reason: fitted(joinLines([outcome.block, outcome.agent])) });
   }
-  const context = TAKES_CONTEXT.includes(name) && outcome.agent && clip(outcome.agent, CONTEXT_LIMIT - 1);
+  const context = TAKES_CONTEXT.includes(name) && outcome.agent && fitted(outcome.agent);
   return proceed({ ...shown, hookSpecificOutput: context && { hookEventName: name, additionalContext: context } });
+}
+
+/** Gives `make` less room, in characters, until its text fits beside the text that is `taken`. */
+export function fitting({ limit, sizeOf }: Replies, make: (room: number) => string, taken = ''): string {
+  const most = limit - sizeOf(taken);
+  for (let room = most; ;) {
+    const text = make(room);
+    if (sizeOf(text) <= most || room <= 0) return text;
+    room = Math.floor((Math.min(room, text.length) * most) / sizeOf(text));
+  }
 }
 
 /** The form in which hooks/launcher/run.sh takes a reply, from the worker and from a one-shot process alike. */

@@ -1,8 +1,10 @@
 import { createReadStream, readdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Tokens } from '../journal/entry.ts';
 import { unless } from '../system/errors.ts';
+import { isFile } from '../system/files.ts';
 import { MEGABYTE } from '../text/units.ts';
+import type { Client } from './client.ts';
 
 /** What a line of a transcript says about usage. A cost covers the whole session up to that line. */
 export type Spending = Message | { costUsd: number | undefined };
@@ -15,36 +17,43 @@ export interface Message {
   copiedFrom?: string;
 }
 
-/** The format is internal to the client, so nothing in it is taken on trust. */
-interface Line {
-  type?: unknown;
-  cwd?: unknown;
-  /** Older clients nest a subagent's line here. */
-  data?: { message?: Line };
-  gitBranch?: unknown;
-  timestamp?: unknown;
-  message?: { id?: unknown; content?: unknown; usage?: Record<string, unknown> };
-  requestSessionId?: unknown;
-  totalCostUSD?: unknown;
-  hasUnknownModelCost?: unknown;
+export interface PastCommand {
+  /** A resumed session repeats earlier calls under the same id. */
+  id?: string;
+  command: string;
+  cwd: string;
+  branch?: string;
+  /** NaN when the line has no time. */
+  at: number;
+}
+
+/** What became of some tool calls. One that is not listed never ran, or still runs. */
+export interface Fates {
+  fates: Map<string, 'refused' | { ended: number; failed: boolean }>;
+  anyRunning: boolean;
 }
 
 const NEWLINE = 0x0a;
 
-export function subagentTranscripts(transcript: string): string[] {
-  const folder = join(transcript.replace(/\.jsonl$/, ''), 'subagents');
-  const names = unless(['ENOENT', 'ENOTDIR'], () => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
-  return names.filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
+/** A transcript itself, or those in a folder at any depth. */
+export function transcriptsAt(path: string): string[] {
+  if (isFile(path)) return [path];
+  const names = unless(['ENOENT', 'ENOTDIR'], () => readdirSync(path, { recursive: true, encoding: 'utf8' })) ?? [];
+  return names
+    .flatMap((name) => (name.endsWith('.jsonl') ? join(path, name) : []))
+    .filter(isFile)
+    .sort();
 }
 
 /** Reads the whole lines from byte `start` on. Resolves to where the next reading starts. */
 export async function readSpending(
+  { transcripts }: Client,
   path: string,
   start: number,
   take: (spending: Spending, position: number) => void,
 ): Promise<number> {
   const { position } = await readLines(path, start, (line, end) => {
-    const spending = spendingIn(line, path);
+    const spending = transcripts.spendingIn(line, path);
     if (spending) take(spending, end);
   });
   return position;
@@ -67,26 +76,7 @@ export async function readLines(path: string, start: number, take: (line: Buffer
   return { position, rest: Buffer.concat(unfinished) };
 }
 
-function spendingIn(bytes: Buffer, path: string): Spending | undefined {
-  // Most of a transcript is tool output, which is not worth parsing.
-  if (!bytes.includes('"usage"') && !bytes.includes('"cost-state"')) return undefined;
-  const { type, message, timestamp, requestSessionId: origin, totalCostUSD, hasUnknownModelCost } = parseLine(bytes);
-  if (type === 'cost-state') {
-    return { costUsd: typeof totalCostUSD === 'number' && !hasUnknownModelCost ? totalCostUSD : undefined };
-  }
-  if (type !== 'assistant' || typeof message?.id !== 'string') return undefined;
-  const amount = (key: string) => Number(message.usage?.[key]) || 0;
-  const tokens = {
-    input: amount('input_tokens'),
-    output: amount('output_tokens'),
-    cacheRead: amount('cache_read_input_tokens'),
-    cacheWrite: amount('cache_creation_input_tokens'),
-  };
-  const copiedFrom = typeof origin === 'string' ? join(dirname(path), `${basename(origin)}.jsonl`) : undefined;
-  return { message: message.id, tokens, at: Date.parse(String(timestamp)) || undefined, copiedFrom };
-}
-
-export function parseLine(bytes: Buffer): Line {
+export function parseLine(bytes: Buffer): object {
   try {
     return Object(JSON.parse(bytes.toString()));
   } catch {

@@ -61,6 +61,8 @@ export interface Entry {
   event: string;
   session: string;
   project: string;
+  /** The id of the client that sent the event. */
+  client?: string;
   outcome: (typeof OUTCOMES)[number];
   /** belay's own time for the event, or 0 for work that was done after the reply. */
   ms: number;

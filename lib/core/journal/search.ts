@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { isMeantBy } from '../session/session.ts';
 import type { Places } from '../system/system.ts';
 import type { Entry } from './entry.ts';
 import { readJournal } from './journal.ts';
@@ -22,7 +23,7 @@ export function* searchJournal(places: Places, query: Query): Generator<Entry> {
 function matches(entry: Entry, { session = '', project, event, outcome, until = Infinity }: Query): boolean {
   return (
     entry.at < until &&
-    entry.session.startsWith(session) &&
+    isMeantBy(session, entry.session) &&
     (!project || project === entry.project || project === basename(entry.project)) &&
     (!event || event === entry.event) &&
     // A Stop that committed is found as "committed" even when it also held a file back.

@@ -19,8 +19,8 @@ export interface FileAtRisk {
 }
 
 /** It leaves nothing of what the file held, unlike an edit or a move. */
-export function wipesOut({ kind, partial, edit, inPlace, ifAbsent }: FileEffect): boolean {
-  return kind === 'delete' || (kind === 'write' && !partial && !edit && !inPlace && !ifAbsent);
+export function wipesOut({ kind, partial, edit, from, inPlace, ifAbsent }: FileEffect): boolean {
+  return kind === 'delete' || (kind === 'write' && !partial && (!edit || from !== undefined) && !inPlace && !ifAbsent);
 }
 
 /** Each once, without what is empty, temporary or made again by a tool. Whether git has them is left open. */

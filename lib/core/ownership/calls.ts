@@ -6,7 +6,7 @@ import { mayWrite, type Reach } from './reach.ts';
 
 /** A line of the session's log. Hooks run at the same time, so each only appends. */
 export type CallEvent =
-  | { kind: 'begin'; at: number; id: string; agent?: string; reach: Reach }
+  | { kind: 'begin'; at: number; id: string; agent?: string; reach: Reach; isShell?: boolean }
   | CallEnd
   /** A Stop or an Esc. A call that has not ended by then was refused. */
   | { kind: 'rest'; at: number; subagentsWorking?: boolean; runningTasks?: string[] }
@@ -27,8 +27,8 @@ interface CallEnd {
   reach: Reach;
   background?: boolean;
   task?: string;
-  /** The change time of the file that it wrote. That holds even where a file server's clock is wrong. */
-  stamp?: number;
+  /** The change times of the files that it wrote. They hold even where a file server's clock is wrong. */
+  stamps?: number[];
 }
 
 /** Its `mentions` are hashes of the paths. */
@@ -37,7 +37,7 @@ export interface Call extends Reach {
   from: number;
   /** Infinity while it runs. */
   to: number;
-  stamp?: number;
+  stamps?: number[];
   /** Its end has not been seen, so it may yet turn out to have been refused. */
   open?: boolean;
   /** From then on it is not known to be at work: it may be a server that idles while the person types. */
@@ -103,19 +103,26 @@ function earlierTurnsOf(session: Session) {
   return session.memo<{ calls: Call[] }>('earlier-calls');
 }
 
-/** For a session at rest: the ids of the calls that began and never ended, and so were refused. */
-export function refusedCalls(session: Session): string[] {
+/** The calls that began and have not ended. For a session at rest, they were refused. */
+export function unendedCalls(session: Session): Extract<CallEvent, { kind: 'begin' }>[] {
   const events = logOf(session).readLines();
   const ended = new Set(events.flatMap((event) => (event.kind === 'end' ? event.id : [])));
-  return events.flatMap((event) => (event.kind === 'begin' && !ended.has(event.id) ? event.id : []));
+  return events.filter((event) => event.kind === 'begin').filter(({ id }) => !ended.has(id));
+}
+
+/** The background tasks that were running at the session's last rest. */
+export function lingeringTasks(session: Session): string[] {
+  return lastRest(session)?.runningTasks ?? [];
 }
 
 export function awaitsSubagents(session: Session): boolean {
-  return Boolean(
-    logOf(session)
-      .readLines()
-      .findLast((event) => event.kind === 'rest')?.subagentsWorking,
-  );
+  return Boolean(lastRest(session)?.subagentsWorking);
+}
+
+function lastRest(session: Session) {
+  return logOf(session)
+    .readLines()
+    .findLast((event) => event.kind === 'rest');
 }
 
 function logOf(session: Session) {
@@ -157,10 +164,10 @@ class Timeline {
     return { ...reach, session: this.#session, from, to: Infinity, open: true };
   }
 
-  #end({ id, at, ranFrom, reach, background, task, stamp }: CallEnd): void {
+  #end({ id, at, ranFrom, reach, background, task, stamps }: CallEnd): void {
     const call = this.#begun.get(id) ?? this.#call(reach, ranFrom ?? (this.#last.at || at));
     this.#begun.delete(id);
-    Object.assign(call, { from: Math.max(call.from, ranFrom ?? 0), open: false, stamp });
+    Object.assign(call, { from: Math.max(call.from, ranFrom ?? 0), open: false, stamps });
     if (background || task) call.task = task ?? '';
     if (call.task !== undefined || call.detaches) this.#tasks.push(call);
     else call.to = at;

@@ -37,7 +37,7 @@ export class Claims {
     this.#dir = dir;
     // Of several that could have made a change, one that is known to have run comes first, and then the briefest.
     this.#calls = calls
-      .filter(({ to, stamp = 0 }) => Math.max(to, stamp) >= since)
+      .filter(({ to, stamps = [] }) => to >= since || stamps.some((stamp) => stamp >= since))
       .map((call) => ({ ...call, fileSet: new Set(call.files) }))
       .sort(
         (a, b) =>
@@ -51,7 +51,9 @@ export class Claims {
    */
   on(name: string, moment: Moment, committed = false, lastOwner?: string): Claim {
     const path = `${this.#dir}/${name}`;
-    const during = this.#calls.filter((call) => overlaps(call, moment) || call.stamp === (moment.stamp ?? moment.to));
+    const during = this.#calls.filter(
+      (call) => overlaps(call, moment) || call.stamps?.includes(moment.stamp ?? moment.to),
+    );
     const naming = during.find(({ fileSet, paths }) => fileSet.has(path) || paths.some((each) => covers(each, path)));
     if (naming) return claimBy(naming, moment, naming.reworks);
 

@@ -1,11 +1,13 @@
-import type { ToolCall } from '../host/events.ts';
+import { basename, dirname, join } from 'node:path';
+import { editsOf, type ToolCall } from '../host/events.ts';
 import type { Model } from '../shell/model.ts';
 import { isAmong } from '../shell/options.ts';
 import { absolute, isPattern } from '../shell/paths.ts';
 import { gitRoleOf, isFullyKnown } from '../shell/programs/fully-known.ts';
-import { gitCallOf, type GitCall } from '../shell/programs/git.ts';
-import { isKnown, type FileEffect } from '../shell/types.ts';
+import { type GitCall, gitCallOf } from '../shell/programs/git.ts';
+import { type FileEffect, isKnown } from '../shell/types.ts';
 import { realPath } from '../system/files.ts';
+import type { FileEdit } from '../text/edits.ts';
 
 /** What a tool call may change. All paths are absolute. */
 export interface Reach {
@@ -39,7 +41,8 @@ type WorktreeOf = (folder: string) => string | undefined;
 /** Without a model, a shell command may do anything. */
 export function reachOf(call: ToolCall, here: string, worktreeOf: WorktreeOf, model?: Model): Reach {
   if (call.kind === 'other') return NOWHERE;
-  if ('path' in call) return { ...NOWHERE, files: [realPath(call.path)] };
+  if (call.kind !== 'shell' && call.kind !== 'external')
+    return { ...NOWHERE, files: editsOf(call).flatMap(filesEdited) };
   if (!model) return { ...NOWHERE, anywhereIn: [here] };
 
   const { commands, changes } = model;
@@ -67,6 +70,13 @@ export function reachOf(call: ToolCall, here: string, worktreeOf: WorktreeOf, mo
 
 export function mayWrite({ paths, files, anywhereIn, gitIn }: Reach): boolean {
   return [paths, files, anywhereIn, gitIn].some((list) => list.length > 0);
+}
+
+/** A write goes through a link, and anything else takes the link itself. */
+function filesEdited(edit: FileEdit): string[] {
+  const itself = (path: string) => join(realPath(dirname(path)), basename(path));
+  if (edit.kind === 'delete') return [itself(edit.path)];
+  return edit.kind === 'patch' && edit.from ? [itself(edit.from), realPath(edit.path)] : [realPath(edit.path)];
 }
 
 /** `git add` is how a file that was held back is let through. */

@@ -40,10 +40,15 @@ export function readTurn(workspace: Workspace, session: string): Turn | undefine
 
 /** Notes that the agent is at work in the worktree. A turn that is open goes on. */
 export function openTurn(workspace: Workspace, session: Session): Turn {
-  const { env, project, now } = workspace;
+  const { project, now } = workspace;
   const last = readTurn(workspace, session.id);
   if (last?.open) return last;
-  const who = { session: session.id, dir: project.dir, client: clientProcess(env), attended: isAttended(env) };
+  const who = {
+    session: session.id,
+    dir: project.dir,
+    client: clientProcess(workspace),
+    attended: isAttended(workspace),
+  };
   const turn: Turn = { joined: now(), ...last, ...who, started: now(), open: true };
   recordOfTurn(workspace, session.id).write(turn);
   if (!last) session.memo('entered').append({ dir: project.dir });

@@ -49,7 +49,7 @@ export function shownPath({ project, places }: Workspace, path: string): string 
  * A worktree matches wherever its project does.
  */
 function matchesPath({ project, places }: Workspace, globs: readonly string[], path: string): boolean {
-  const escaped = { ...places, home: escapeGlob(realPath(places.home)), client: escapeGlob(places.client) };
+  const escaped = { ...places, home: escapeGlob(realPath(places.home)), base: escapeGlob(places.base) };
   const absolute = globs.map((glob) =>
     glob.replace(/^(!?)(.*)/s, (_, not: string, rest: string) => {
       return not + (rest.startsWith('**') ? rest : expandPath(rest, escapeGlob(project.root), escaped));

@@ -11,6 +11,7 @@ export interface Life {
   project: string;
   /** Absent when the client does not say which process it is. */
   client?: ProcessId;
+  clientId?: string;
   /** When it started or was last resumed. */
   started: number;
   transcript?: string;
@@ -22,10 +23,12 @@ export interface Life {
 /** How long a session with an unknown client is taken to be running. */
 const BENEFIT_OF_DOUBT = HOUR;
 
-export function beginLife({ session, project, env, now }: HookContext, transcript?: string): void {
+export function beginLife(hook: HookContext, transcript?: string): void {
+  const { session, project, now } = hook;
   session.record<Life>('life').write({
     project: project.root,
-    client: clientProcess(env),
+    client: clientProcess(hook),
+    clientId: hook.client.id,
     started: now(),
     transcript,
   });

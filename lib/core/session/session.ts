@@ -34,9 +34,16 @@ export class Session {
   }
 }
 
-/** How a session is named to people. The start of a UUID is as good as unique; any other id stays whole. */
+/** How a session is named to people: by eight random digits of a UUID, or else by its whole id. */
 export function shortId(id: string): string {
+  // One of version 7 starts with the time, which sessions within a minute share.
+  if (/^[\da-f]{8}-[\da-f]{4}-7/.test(id)) return id.slice(-8);
   return /^[\da-f]{8}-/.test(id) ? id.slice(0, 8) : id;
+}
+
+/** Whether a person who gives `start` can mean this session. */
+export function isMeantBy(start: string, id: string): boolean {
+  return id.startsWith(start) || shortId(id).startsWith(start);
 }
 
 /** The session's private scratch folder, which the agent's shell knows as BELAY_SCRATCH. The client's sandbox lets it write there. */

@@ -1,9 +1,11 @@
 import type { HookContext } from '../hook/context.ts';
 import type { Outcome } from '../hook/outcome.ts';
-import { readSpending, subagentTranscripts, type Message, type Spending } from '../host/transcript.ts';
-import { totalTokens, type Priced, type Tokens } from '../journal/entry.ts';
+import type { Client } from '../host/client.ts';
+import { type Message, readSpending, type Spending } from '../host/transcript.ts';
+import { type Priced, type Tokens, totalTokens } from '../journal/entry.ts';
 import { isFile, statOf } from '../system/files.ts';
 import { Session } from './session.ts';
+import { transcriptsOf } from './transcripts.ts';
 
 type Counts = [input: number, output: number, cacheRead: number, cacheWrite: number];
 
@@ -35,24 +37,26 @@ export function inheritUsage({ session, now }: HookContext, transcript = ''): vo
 }
 
 /** Reads what is new in the session's transcripts, and notes its totals if there was anything. */
-export async function recordUsage(session: Session, transcript: string | undefined): Promise<Outcome> {
-  if (!transcript) return {};
+export async function recordUsage(
+  { session, client }: Pick<HookContext, 'session' | 'client'>,
+  transcript: string | undefined,
+): Promise<Outcome> {
   const ledger = memoOf(session).read() ?? { bytesRead: {}, messages: {} };
   const before = { tokens: tokensIn(ledger), priced: ledger.priced };
   let changed = false;
   // The session's own comes last, since its cost covers the subagents.
-  for (const path of [...subagentTranscripts(transcript), transcript]) {
+  for (const path of transcriptsOf({ session, client }, transcript)) {
     const size = statOf(path)?.size;
     const read = ledger.bytesRead[path] ?? 0;
     if (!size || size === read) continue;
-    ledger.bytesRead[path] = await readSpending(path, size < read ? 0 : read, (spending, position) => {
+    ledger.bytesRead[path] = await readSpending(client, path, size < read ? 0 : read, (spending, position) => {
       if (!inherit(ledger, spending, path === transcript ? position : Infinity)) enter(ledger, spending);
       changed = true;
     });
   }
   if (!changed) return {};
 
-  const [tokens, costUsd] = [tokensIn(ledger), await ownCost(ledger)];
+  const [tokens, costUsd] = [tokensIn(ledger), await ownCost(client, ledger)];
   if (costUsd !== undefined) ledger.priced = { costUsd, tokens: totalTokens(tokens) };
   memoOf(session).write(ledger);
   return { notes: [{ kind: 'usage', tokens, costUsd, ...(totalTokens(before.tokens) > 0 && { before }) }] };
@@ -83,18 +87,21 @@ function enter(ledger: Ledger, spending: Spending): void {
   ledger.messages[spending.message] = [input, output, cacheRead, cacheWrite];
 }
 
-async function ownCost({ costUsd, inherited }: Ledger): Promise<number | undefined> {
+async function ownCost(client: Client, { costUsd, inherited }: Ledger): Promise<number | undefined> {
   if (costUsd === undefined || !inherited?.last) return costUsd;
-  inherited.costUsd ??= await costAtFork(inherited.last);
+  inherited.costUsd ??= await costAtFork(client, inherited.last);
   return inherited.costUsd === undefined || inherited.costUsd > costUsd ? undefined : costUsd - inherited.costUsd;
 }
 
 /** A fork's cost starts from the last figure that its parent had written, and that is not copied with the messages. */
-async function costAtFork({ message, copiedFrom }: NonNullable<Inheritance['last']>): Promise<number | undefined> {
+async function costAtFork(
+  client: Client,
+  { message, copiedFrom }: NonNullable<Inheritance['last']>,
+): Promise<number | undefined> {
   if (!copiedFrom || !isFile(copiedFrom)) return undefined;
   let cost: number | undefined = 0;
   let [reached, passed] = [false, false];
-  await readSpending(copiedFrom, 0, (spending) => {
+  await readSpending(client, copiedFrom, 0, (spending) => {
     if ('costUsd' in spending) cost = passed ? cost : spending.costUsd;
     else if (spending.message === message) reached = true;
     else passed = reached;

@@ -49,13 +49,13 @@ export interface FileEffect {
   inPlace?: boolean;
   /** A file that is there already stays, as with `cp -n`. */
   ifAbsent?: boolean;
-  /** What the text replaces, for an Edit. */
-  edit?: { oldText: string; all: boolean };
+  /** Where `text` is only the new part: makes the whole text from the file's, or from that of `from`. */
+  edit?: (before: string) => string | undefined;
 }
 
 /** A change as a program's arguments name it. */
 export type Effect = Pick<FileEffect, 'kind' | 'path'> &
-  Partial<Pick<FileEffect, 'recursive' | 'text' | 'partial' | 'from' | 'inPlace' | 'ifAbsent'>>;
+  Partial<Pick<FileEffect, 'recursive' | 'text' | 'partial' | 'from' | 'inPlace' | 'ifAbsent' | 'edit'>>;
 
 /** The folders that exist at some point of a command line: those on disk, and those that it has made by then. */
 export interface Folders {

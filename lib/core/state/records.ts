@@ -60,8 +60,8 @@ export const RECORDS = {
     ifDamaged: 'rebuilt',
   },
   originalSettings: {
-    path: 'settings-before.json',
-    holds: "the client's settings before the install",
+    path: 'settings-before{name}.json',
+    holds: "a client's settings before the install",
     version: 1,
     lasts: 'always',
     ifDamaged: 'set aside',

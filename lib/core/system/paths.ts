@@ -1,6 +1,5 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
-import { CLIENT_FOLDER } from '../host/places.ts';
 import { failsWith, unless } from './errors.ts';
 import { isFile } from './files.ts';
 import type { Env, Places } from './system.ts';
@@ -18,10 +17,10 @@ export function* upwards(folder: string, top = '/'): Generator<string> {
   }
 }
 
-/** Resolves a path from a configuration. One in the client's folder follows that folder when it is moved. */
-export function expandPath(path: string, base: string, { home, client }: Places): string {
+/** Resolves a path from a configuration. One in `~/.claude` follows that folder when it is moved. */
+export function expandPath(path: string, from: string, { home, base }: Places): string {
   const below = (start: string, folder: string) => isInside(path, start) && folder + path.slice(start.length);
-  return resolve(base, below(`~/${CLIENT_FOLDER}`, client) || below('~', home) || path);
+  return resolve(from, below('~/.claude', base) || below('~', home) || path);
 }
 
 export function withTilde(path: string, { home }: Places): string {

@@ -69,3 +69,19 @@ export async function endGroups(pids: number[]): Promise<void> {
   for (const pid of left()) signalGroup(pid, 'SIGTERM');
   if (!(await waitUntil(() => left().length === 0, 300))) for (const pid of left()) signalGroup(pid, 'SIGKILL');
 }
+
+/** None for a process that has gone. On macOS an argument with a space in it comes as several. */
+export function argumentsOf(pid: number): string[] {
+  if (process.platform === 'linux')
+    return (
+      unless(['ENOENT', 'ESRCH'], () => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))
+        ?.split('\0')
+        .slice(1) ?? []
+    );
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { stdout } = spawnSync('/bin/ps', ['-ww', '-o', 'args=', '-p', String(pid)], {
+    encoding: 'utf8',
+    timeout: 2000,
+  });
+  return (stdout ?? '').trim().split(' ').slice(1);
+}

@@ -14,6 +14,8 @@ export interface RunOptions {
   timeoutMs: number;
   env?: Env;
   input?: string | Buffer;
+  /** For a server, which ends when its input does. Takes the output so far. */
+  holdInputUntil?: (output: string) => boolean;
   /** A descriptor that takes both output streams, in place of collecting them. */
   log?: number;
   /** Output past this many bytes is not collected, and the program finds its pipe closed. */
@@ -35,12 +37,13 @@ export async function run(system: System, file: string, args: string[], options:
   system.signal.throwIfAborted();
   // execa's types know only descriptors 1 to 9, though it passes any on.
   const output = (options.log ?? 'pipe') as 'pipe';
+  const { input, holdInputUntil } = options;
   const finished = debugChild(file, args);
   const child = execa(file, args, {
     cwd: options.cwd,
     env: options.env ?? system.env,
     extendEnv: false,
-    ...(options.input === undefined ? { stdin: 'ignore' } : { input: options.input }),
+    ...(holdInputUntil ? { stdin: 'pipe' } : input === undefined ? { stdin: 'ignore' } : { input }),
     stdout: output,
     stderr: output,
     encoding: 'buffer',
@@ -52,6 +55,11 @@ export async function run(system: System, file: string, args: string[], options:
   const { pid } = child;
   if (pid === undefined) throw new Problem(`Cannot run ${file} in ${options.cwd}: ${(await child).code}.`);
 
+  if (holdInputUntil) {
+    let sofar = '';
+    child.stdin?.write(input ?? '');
+    child.stdout?.on('data', (chunk) => holdInputUntil((sofar += chunk)) && child.stdin?.end());
+  }
   const forget = noteChild(system.places, pid);
   let timedOut = false;
   let ending: Promise<void> | undefined;

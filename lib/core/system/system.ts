@@ -1,16 +1,15 @@
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { clientPlaces } from '../host/places.ts';
+import type { Client } from '../host/client.ts';
+import { clientWithId, DEFAULT_CLIENT } from '../host/clients.ts';
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
 export interface Places {
   home: string;
-  /** The client's configuration folder. */
-  client: string;
+  /** `~/.claude`, which holds belay's program, configuration and contexts for every client. */
+  base: string;
   program: string;
-  settings: string;
-  plugin: string;
   clientTemp: string;
   personalConfig: string;
   commandLink: string;
@@ -20,6 +19,8 @@ export interface Places {
 /** The world outside, handed to code so that it runs alike in a one-shot process and in the worker. */
 export interface System {
   env: Env;
+  /** The one that sent the event. */
+  client: Client;
   places: Places;
   now: () => number;
   /** Fires when nobody waits for the answer any more. */
@@ -27,18 +28,19 @@ export interface System {
 }
 
 export function createSystem(env: Env, signal = new AbortController().signal, now = Date.now): System {
-  return { env: { ...env, PATH: pathWithNode(env.PATH) }, places: placesOf(env), now, signal };
+  const client = clientWithId(env.BELAY_CLIENT);
+  return { env: { ...env, PATH: pathWithNode(env.PATH) }, client, places: placesOf(env, client), now, signal };
 }
 
-function placesOf(env: Env): Places {
+function placesOf(env: Env, client: Client): Places {
   const home = resolve(env.HOME || homedir());
-  const ofClient = clientPlaces(env, home);
-  const { client } = ofClient;
+  const base = DEFAULT_CLIENT.environment.folder(env, home);
   return {
     home,
-    ...ofClient,
-    program: join(client, 'hooks', 'belay'),
-    personalConfig: join(client, 'belay.toml'),
+    base,
+    clientTemp: client.environment.temp(env),
+    program: join(base, 'hooks', 'belay'),
+    personalConfig: join(base, 'belay.toml'),
     commandLink: join(home, '.local', 'bin', 'belay'),
     state: resolve(env.XDG_STATE_HOME || join(home, '.local', 'state'), 'belay'),
   };

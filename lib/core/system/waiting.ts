@@ -29,8 +29,8 @@ export function once<T>(make: () => T): () => T {
 }
 
 /** Waits for `work`, but no longer than this. */
-export async function within(ms: number, work: Promise<unknown>): Promise<void> {
+export async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   let timer: NodeJS.Timeout | undefined;
-  await Promise.race([work, new Promise((done) => (timer = setTimeout(done, ms)))]);
-  clearTimeout(timer);
+  const timeUp = new Promise<undefined>((done) => (timer = setTimeout(() => done(undefined), Math.max(ms, 0))));
+  return Promise.race([work, timeUp]).finally(() => clearTimeout(timer));
 }

@@ -35,9 +35,10 @@ export function textOnDisk(path: string): string | undefined {
   });
 }
 
-function applyChange(before: string | undefined, { text, edit, partial }: FileEffect): string | undefined {
+function applyChange(before: string | undefined, { text, edit, partial, from }: FileEffect): string | undefined {
   if (text === undefined) return before;
-  if (edit?.oldText) return before?.[edit.all ? 'replaceAll' : 'replace'](edit.oldText, () => text) ?? text;
+  const source = edit && from ? textOnDisk(from) : before;
+  if (edit) return (source === undefined ? undefined : edit(source)) ?? text;
   return partial && before ? `${before}\n${text}` : text;
 }
 

@@ -6,7 +6,7 @@ import type { Facts } from './facts.ts';
 /** The part of the configuration that verdicts depend on, and that is stored with them. */
 export type PolicyConfig = Pick<Config, 'guard' | 'research' | 'verify'>;
 
-/** What a tool call would do. A Write, Edit or NotebookEdit is one change and no commands. */
+/** What a tool call would do. A file tool has changes and no commands. */
 export interface Scene {
   cwd: string;
   /** The real path of the top of the worktree in use. */

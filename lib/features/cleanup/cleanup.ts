@@ -1,6 +1,5 @@
 import type { HookContext } from '../../core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
-import { exportToAgentShell } from '../../core/host/client.ts';
 import { turnsIn } from '../../core/ownership/turns.ts';
 import { refuseStrangersCode } from '../../core/project/strangers.ts';
 import { isRunning, lifeOf } from '../../core/session/life.ts';
@@ -15,8 +14,9 @@ export { sweep } from './sweep.ts';
 /** For all commands together. The client gives the whole of SessionEnd a minute, and saving comes first. */
 const DEADLINE = 30 * SECOND;
 
-export function prepareScratch({ places, session, env }: HookContext): void {
-  exportToAgentShell(env, 'BELAY_SCRATCH', makeScratch(places, session.id));
+export function prepareScratch({ places, session, env, client }: HookContext): void {
+  const folder = makeScratch(places, session.id);
+  client.environment.exportToAgent?.(env, 'BELAY_SCRATCH', folder);
 }
 
 export async function cleanUp(hook: HookContext): Promise<Outcome> {

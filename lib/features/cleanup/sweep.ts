@@ -1,9 +1,10 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { HookContext } from '../../core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
+import { clientWithId } from '../../core/host/clients.ts';
 import { KILLED, SWEEP_EVENT } from '../../core/journal/entry.ts';
 import { pruneJournal, writeEntry } from '../../core/journal/journal.ts';
-import { allSessions, isRunning, lifeOf, type Life } from '../../core/session/life.ts';
+import { allSessions, isRunning, type Life, lifeOf } from '../../core/session/life.ts';
 import { removeScratch } from '../../core/session/scratch.ts';
 import type { Session } from '../../core/session/session.ts';
 import { recordUsage } from '../../core/session/usage.ts';
@@ -39,12 +40,15 @@ async function sweepAfter(session: Session, hook: HookContext): Promise<void> {
 async function recordDeath(session: Session, life: Life, { places, now }: HookContext): Promise<void> {
   // Two sessions may start at once. The life record is left alone, since a resume may be rewriting it.
   if (!session.isFirst(`death after ${life.started}`)) return;
-  const usage = await attempt('usage', () => recordUsage(session, life.transcript));
+  const usage = await attempt('usage', () =>
+    recordUsage({ session, client: clientWithId(life.clientId) }, life.transcript),
+  );
   writeEntry(places, {
     at: now(),
     event: SWEEP_EVENT,
     session: session.id,
     project: life.project,
+    client: life.clientId,
     ms: 0,
     notes: [{ kind: 'ended', abnormal: true, detail: KILLED }, ...(usage.notes ?? [])],
   });

@@ -1,6 +1,6 @@
 import { repoAt } from '../../core/git/locate.ts';
-import { combine, fault, told, type Outcome } from '../../core/hook/outcome.ts';
-import { CONTEXT_LIMIT } from '../../core/host/reply.ts';
+import { combine, fault, type Outcome, told } from '../../core/hook/outcome.ts';
+import { fitting } from '../../core/host/reply.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { Session } from '../../core/session/session.ts';
 import { messageOf } from '../../core/system/errors.ts';
@@ -18,20 +18,21 @@ import { readStanding } from './standing.ts';
 import { stateSection } from './state.ts';
 import { surroundingsSection } from './surroundings.ts';
 
-const ROOM = CONTEXT_LIMIT - 100;
+/** For what joins the parts of a reply. */
+const MARGIN = ' '.repeat(99);
 
 interface Briefed {
   session?: Session;
   compacted?: boolean;
-  /** The other characters in the same reply. */
-  used?: number;
+  /** The other text in the same reply. */
+  beside?: string;
 }
 
 /** What a session is told at its start, and again after compaction. */
 export async function brief(
   workspace: Workspace,
   cwd: string,
-  { session, compacted, used = 0 }: Briefed = {},
+  { session, compacted, beside = '' }: Briefed = {},
 ): Promise<Outcome> {
   const folder = realPath(cwd);
   const repo = repoAt(workspace.project.dir);
@@ -80,5 +81,6 @@ export async function brief(
   ]);
   const now = workspace.now();
   const title = `# Briefing from belay${compacted ? ' after compaction' : ''}, ${dayOf(now)} ${timeOf(now)}\n\n`;
-  return combine({ agent: title + layOut(sections.flat(), ROOM - used - title.length) }, ...faults);
+  const body = fitting(workspace.client.replies, (room) => layOut(sections.flat(), room), title + beside + MARGIN);
+  return combine({ agent: title + body }, ...faults);
 }

@@ -21,7 +21,7 @@ export async function keepStateCurrent(hook: HookContext, cwd: string): Promise<
   const began = lifeOf(session)?.started ?? readTurn(hook, session.id)?.joined ?? 0;
   const modified = statOf(path)?.mtimeMs ?? 0;
   const name = shownPath(hook, path);
-  if (isAttended(hook.env))
+  if (isAttended(hook))
     return (await isWellBehind(hook, path, modified)) && session.isFirst(STATE_FILE_STEP)
       ? told(
           STATE_FILE_STEP,

@@ -1,5 +1,6 @@
 import type { HookContext } from '../../core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
+import { fitting } from '../../core/host/reply.ts';
 import { scratchFolder } from '../../core/session/session.ts';
 import { splitPattern } from '../../core/shell/paths.ts';
 import { realPath, statOf } from '../../core/system/files.ts';
@@ -18,7 +19,7 @@ export async function briefSubagent(hook: HookContext, cwd: string): Promise<Out
   const readonly = config.guard.readonly.filter(isThere).map((glob) => oneLine(glob, 80));
   const rules = joinLines([
     readonly.length > 0 && `- Read these, but never change them: ${listSome(readonly, 10)}`,
-    `- Put throwaway files in ${scratchFolder(places, session.id)} ($BELAY_SCRATCH). It is removed when the session ends.`,
+    `- Put throwaway files in ${scratchFolder(places, session.id)}${hook.client.environment.exportToAgent ? ' ($BELAY_SCRATCH)' : ''}. It is removed when the session ends.`,
   ]);
   const sections: SharedSection[] = [
     { title: 'Rules here, from belay', body: rules, rest: 'in belay status', share: 1 },
@@ -27,5 +28,5 @@ export async function briefSubagent(hook: HookContext, cwd: string): Promise<Out
     const context = agentSection(hook, realPath(cwd));
     if (context?.body) sections.push({ ...context, share: 1 });
   });
-  return combine({ agent: layOut(sections, ROOM) }, read);
+  return combine({ agent: fitting(hook.client.replies, (room) => layOut(sections, Math.min(room, ROOM))) }, read);
 }

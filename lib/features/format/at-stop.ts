@@ -45,7 +45,7 @@ export async function formatChanged(
   const hasWork = candidates.some((one) => unseen(hook, [one]).length > 0 && mayHaveTools(hook, one.path));
   if (!hasWork) return { outcome: {}, rewrote: false };
   // Beside a person, the agent is not sent to mend what may be their typing.
-  const doubtful = new Set(files.filter(({ inferred }) => inferred && isAttended(hook.env)).map(({ path }) => path));
+  const doubtful = new Set(files.filter(({ inferred }) => inferred && isAttended(hook)).map(({ path }) => path));
   return rework(() => tidyInBatches(hook, candidates, handingOver, doubtful));
 }
 

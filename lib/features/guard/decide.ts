@@ -1,9 +1,11 @@
-import type { ToolCall } from '../../core/host/events.ts';
+import { basename, dirname, join } from 'node:path';
+import { editsOf, type ToolCall } from '../../core/host/events.ts';
 import { Unreadable } from '../../core/shell/limits.ts';
-import { understand, type Model } from '../../core/shell/model.ts';
-import type { FileEffect } from '../../core/shell/types.ts';
+import { type Model, understand } from '../../core/shell/model.ts';
+import { effectsOfEdit } from '../../core/shell/programs/edits.ts';
+import type { Effect, FileEffect } from '../../core/shell/types.ts';
 import { messageOf } from '../../core/system/errors.ts';
-import { Unreplayable, type Facts } from '../../core/verdict/facts.ts';
+import { type Facts, Unreplayable } from '../../core/verdict/facts.ts';
 import type { Finding, PolicyConfig, Rule, Scene } from '../../core/verdict/rule.ts';
 import { machineOf, realPathOf, spellingOf } from './machine.ts';
 import { userRules } from './rules/user.ts';
@@ -11,6 +13,8 @@ import { userRules } from './rules/user.ts';
 /** A tool call and where it is made. */
 export interface Call extends Pick<Scene, 'cwd' | 'project' | 'mainProject' | 'session' | 'scratch' | 'pastBranch'> {
   tool: ToolCall;
+  /** The agent's shell does not have BELAY_SCRATCH. */
+  noScratchVariable?: true;
 }
 
 export type RuleState = 'deny' | 'ask' | 'off';
@@ -69,20 +73,18 @@ export function stateOf(rule: Pick<Rule, 'id' | 'applies'>, config: PolicyConfig
   return rule.applies?.(config) === false ? 'off' : (config.guard.rules[rule.id] ?? 'deny');
 }
 
-function modelOf({ tool, cwd, scratch }: Call, facts: Facts): Model {
-  if (tool.kind === 'shell') return understand(tool.command, cwd, machineOf(facts, scratch));
-  const changes = 'path' in tool ? [changeBy(tool, facts)] : [];
+function modelOf({ tool, cwd, scratch, noScratchVariable }: Call, facts: Facts): Model {
+  if (tool.kind === 'shell') return understand(tool.command, cwd, machineOf(facts, scratch, !noScratchVariable));
+  const changes = editsOf(tool)
+    .flatMap(effectsOfEdit)
+    .map((effect) => changeOf(effect, facts));
   return { commands: [], changes, temporary: [], heredocs: [], readBack: false, detaches: false, sourcesUnread: false };
 }
 
-function changeBy(tool: Extract<ToolCall, { path: string }>, facts: Facts): FileEffect {
-  const where = {
-    kind: 'write',
-    path: spellingOf(facts, realPathOf(facts, tool.path)),
-    named: tool.path,
-    recursive: false,
-  } as const;
-  return tool.kind === 'edit'
-    ? { ...where, text: tool.newText, edit: { oldText: tool.oldText, all: tool.replaceAll } }
-    : { ...where, text: tool.content, partial: tool.kind === 'notebook' };
+function changeOf(effect: Effect, facts: Facts): FileEffect {
+  const named = effect.path;
+  // A write goes through a link, and anything else takes the link itself.
+  const real =
+    effect.kind === 'write' ? realPathOf(facts, named) : join(realPathOf(facts, dirname(named)), basename(named));
+  return { ...effect, path: spellingOf(facts, real), named, recursive: false };
 }

@@ -30,7 +30,7 @@ export async function guard(event: Events['PreToolUse'], hook: HookContext, rule
   const thin = withoutOpaqueWords(stored, decision);
   const hide: Redactor = (text) => thin(redact(text));
   const outcome = combine(
-    tell(verdict, () => hide(subjectOf(stored)), redact, hook),
+    tell(verdict, () => hide(subjectOf(stored)), redact, hook, event.canAsk),
     ...faults.map(({ step, detail }) => fault(step, hide(detail))),
     // A full disk must not turn a pass into a denial, or a denial into a pass.
     await attempt('journal', () => {
@@ -40,7 +40,7 @@ export async function guard(event: Events['PreToolUse'], hook: HookContext, rule
   return { outcome, model };
 }
 
-export function callIn({ project, places }: Workspace, tool: ToolCall, cwd: string, session: string): Call {
+export function callIn({ project, places, client }: Workspace, tool: ToolCall, cwd: string, session: string): Call {
   return {
     tool,
     cwd,
@@ -48,20 +48,30 @@ export function callIn({ project, places }: Workspace, tool: ToolCall, cwd: stri
     mainProject: project.root,
     session,
     scratch: scratchFolder(places, session),
+    ...(!client.environment.exportToAgent && { noScratchVariable: true }),
   };
 }
 
-function tell(verdict: Verdict, subject: () => string, redact: Redactor, { config, project }: Workspace): Outcome {
+function tell(
+  verdict: Verdict,
+  subject: () => string,
+  redact: Redactor,
+  { config, project }: Workspace,
+  canAsk: boolean,
+): Outcome {
   if (verdict.action === 'pass') return {};
   const { action, rule, reason, instead } = verdict;
+  const asks = action === 'ask' && canAsk;
   const observing = config.guard.mode === 'observe';
-  const kind = observing ? 'observed' : action === 'deny' ? 'denied' : 'asked';
+  const kind = observing ? 'observed' : asks ? 'asked' : 'denied';
   const notes: Outcome['notes'] = [{ kind, rule, detail: subject() }];
   if (observing) return { notes };
   const wayOut =
     rule === UNREADABLE
       ? 'The person can let such calls through with on_error = "pass" under [guard].'
       : project.optedIn && `If this should be allowed here, the person can run: belay allow ${rule}`;
-  const text = redact(joinLines([`belay (${rule}): ${reason}`, instead, wayOut]));
-  return action === 'deny' ? { block: text, notes } : { ask: text, notes };
+  const unasked =
+    action === 'ask' && !canAsk && 'This is for the person to decide, and they cannot be asked here. Tell them.';
+  const text = redact(joinLines([`belay (${rule}): ${reason}`, instead, unasked, wayOut]));
+  return asks ? { ask: text, notes } : { block: text, notes };
 }

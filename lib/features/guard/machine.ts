@@ -12,10 +12,10 @@ const SAFE_VALUE = /^$|^\/[^\s+=]*$/;
 const SAFE_NAME = /^(USER|LOGNAME|PATH|HOME|TMPDIR)$/;
 const MAYBE_SECRET = /KEY|TOKEN|SECRET|PASS/i;
 
-export function machineOf(facts: Facts, scratch: string): Machine {
+export function machineOf(facts: Facts, scratch: string, hasScratchVariable = true): Machine {
   return {
     variable: (name) =>
-      name === 'BELAY_SCRATCH'
+      name === 'BELAY_SCRATCH' && hasScratchVariable
         ? scratch
         : facts.ask(`variable ${name}`, ({ env }) => {
             const value = Object.hasOwn(env, name) ? env[name] : undefined;

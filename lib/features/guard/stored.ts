@@ -1,8 +1,10 @@
 // What the journal keeps of a call: no secret and no file's text.
+import { editsOf } from '../../core/host/events.ts';
 import { REDACTED, type Redactor } from '../../core/secrets/redact.ts';
 import { looksRandom } from '../../core/secrets/values.ts';
 import type { Model } from '../../core/shell/model.ts';
-import { clip } from '../../core/text/shape.ts';
+import { withoutText } from '../../core/text/edits.ts';
+import { clip, listSome } from '../../core/text/shape.ts';
 import type { Call, Decision } from './decide.ts';
 
 const LONGEST_COMMAND = 4000;
@@ -16,8 +18,8 @@ const SHORTEST_OPAQUE_IF_STOPPED = 12;
 export function forJournal(call: Call, { verdict, model }: Decision): { stored: Call; incomplete?: string } {
   const { tool } = call;
   if (tool.kind === 'other' || tool.kind === 'external') return { stored: call };
-  if (tool.kind === 'edit') return { stored: { ...call, tool: { ...tool, oldText: '', newText: '' } } };
-  if (tool.kind !== 'shell') return { stored: { ...call, tool: { ...tool, content: '' } } };
+  if (tool.kind === 'files') return { stored: { ...call, tool: { ...tool, edits: tool.edits.map(withoutText) } } };
+  if (tool.kind !== 'shell') return { stored: { ...call, tool: withoutText(tool) } };
 
   const [command, incomplete] = model
     ? withoutFiles(tool.command, model)
@@ -38,8 +40,10 @@ function withoutFiles(line: string, { changes, heredocs, readBack }: Model): [co
   const holdsFile = texts.some(
     (text) => text.length > LONGEST_WRITTEN && !bodies.some((body) => text.includes(body.text)),
   );
+  // A patch holds more of a file than it writes.
+  const holdsPatch = command.includes('*** Begin Patch');
   const isStillThere = bodies.some(({ source }) => !line.includes(`\n${source}`));
-  if (holdsFile || isStillThere) return firstLine(command, 'it holds the text of a file');
+  if (holdsFile || holdsPatch || isStillThere) return firstLine(command, 'it holds the text of a file');
   if (command.length > LONGEST_COMMAND) return firstLine(command, 'it was too long to keep');
   return bodies.length > 0 && readBack ? [command, 'it uses a file whose text is not kept'] : [command];
 }
@@ -51,10 +55,10 @@ function firstLine(command: string, cause: string): [command: string, incomplete
   return kept === command ? [command] : [kept, cause];
 }
 
-/** The command, or the tool and its file. */
+/** The command, or what the tool does to which files. */
 export function subjectOf({ tool }: Call): string {
   if (tool.kind === 'shell') return clip(tool.command, LONGEST_COMMAND);
-  return 'path' in tool ? `${tool.kind} ${tool.path}` : tool.kind;
+  return listSome(editsOf(tool).map(({ kind, path }) => `${kind} ${path}`)) || tool.kind;
 }
 
 /**
@@ -69,7 +73,7 @@ export function withoutOpaqueWords(call: Call, { verdict, model }: Decision): Re
   const opaque = [...wordsOf([tool.command])].filter((word) => word.length >= shortest && isOpaque(word));
   if (opaque.length === 0) return (text) => text;
   const places = wordsOf([
-    ...Object.values(folders),
+    ...Object.values(folders).map(String),
     ...(model?.changes ?? []).map(({ named }) => named),
     ...(model?.commands ?? []).flatMap(({ called, cwd }) => [called, cwd]),
   ]);

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { clientWithId } from '../../core/host/clients.ts';
 import { shortId } from '../../core/session/session.ts';
 import { statOf } from '../../core/system/files.ts';
 import { withTilde } from '../../core/system/paths.ts';
@@ -17,13 +18,16 @@ export function nameOf({ project, session }: SessionReport): string {
   return `${basename(project)} ${shortId(session)}`;
 }
 
-export function renderSession(story: SessionReport, places: Places): Row[] {
+export function renderSession(story: SessionReport, places: Places, namesClient: boolean): Row[] {
   const { from, to, ending, running, toolCalls, toolFailures, refused, asked, said, log } = story;
   const state = ending?.detail ?? (running ? 'still running' : 'end not recorded');
   const calls = `${count(toolCalls, 'tool call')}${toolFailures > 0 ? ` (${toolFailures} failed)` : ''}${refused > 0 ? `, ${refused} refused` : ''}`;
   const held = Object.entries(story.held).map(([path, cause]) => `${path}: ${cause}`);
   return [
-    { text: `${nameOf(story)}: ${dayOf(from)} ${timeOf(from)}, ${durationOf(to - from)}, ${state}`, indent: 4 },
+    {
+      text: `${nameOf(story)}${namesClient ? ` in ${clientWithId(story.client).name}` : ''}: ${dayOf(from)} ${timeOf(from)}, ${durationOf(to - from)}, ${state}`,
+      indent: 4,
+    },
     ...labelled(
       'Asked',
       asked.map((request) => bothEnds(request, LONGEST.asked)),

@@ -1,3 +1,4 @@
+import { clientWithId, DEFAULT_CLIENT } from '../../core/host/clients.ts';
 import { totalTokens } from '../../core/journal/entry.ts';
 import { withTilde } from '../../core/system/paths.ts';
 import type { Places } from '../../core/system/system.ts';
@@ -31,6 +32,7 @@ export function renderReport(report: Report, places: Places, { all = false, widt
     ...report.pauses.map(({ dir, why }) => bullet(`${withTilde(dir, places)}: ${why}`)),
     ...some(faults, describeFault, 'fault'),
   ].flat();
+  const namesClients = sessions.some(({ client }) => clientWithId(client) !== DEFAULT_CLIENT);
   const paragraphs = [
     [{ text: `belay report since ${dayOf(since)} ${timeOf(since)}` }, { text: summarise(sessions) }],
     attention.length > 0
@@ -41,7 +43,7 @@ export function renderReport(report: Report, places: Places, { all = false, widt
     until - since > CHART.fromPeriod
       ? chart(days.slice(-CHART.days), Math.max(1, Math.min(CHART.width, width - CHART.labels)))
       : [],
-    ...some(sessions, (session) => renderSession(session, places), 'session'),
+    ...some(sessions, (session) => renderSession(session, places, namesClients), 'session'),
     describeActivity(report),
   ];
   return joinLines(

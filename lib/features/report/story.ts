@@ -6,6 +6,8 @@ type Saved = Omit<Extract<Note, { commit: string }>, 'kind'>;
 export interface Story {
   session: string;
   project: string;
+  /** Its id. Absent in entries from before there were several. */
+  client?: string;
   from: number;
   to: number;
   /** Absent until it ends, and again once it is resumed. */
@@ -52,6 +54,7 @@ export function newStory({ session, project, at }: Entry): Story {
 }
 
 export function addToStory(story: Story, entry: Entry): void {
+  story.client ??= entry.client;
   // An entry without a time of its own may have been written long after the session ended.
   if (entry.ms > 0) {
     story.to = Math.max(story.to, entry.at);

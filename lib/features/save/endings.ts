@@ -31,8 +31,8 @@ interface Cut {
 }
 
 /** For an error or an Esc. These also come between turns, as during /compact, when what has changed is the person's. */
-export async function saveAtBreak(hook: HookContext, how: Cut): Promise<Outcome> {
-  noteCall(hook.session, { kind: 'rest', at: hook.now() });
+export async function saveAtBreak(hook: HookContext, how: Cut, runningTasks?: string[]): Promise<Outcome> {
+  noteCall(hook.session, { kind: 'rest', at: hook.now(), runningTasks });
   return isMidTurn(hook) ? saveCutShort(hook, how) : saveBetweenTurns(hook, 'between turns', how.unfinished);
 }
 

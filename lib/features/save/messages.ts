@@ -32,7 +32,7 @@ export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'is
       told.isFirst(
         `snapshot ${dir} ${obstacle.cause.split(':')[0]} ${obstacle.kind === 'paused' ? readPause(workspace)?.since : ''}`,
       )
-    : isAttended(workspace.env);
+    : isAttended(workspace);
 
   const notes: Note[] = [
     ...cleared.map((detail): Note => ({ kind: 'told', step: 'save', detail })),

@@ -32,9 +32,9 @@ const HOOK_DELAY = 200;
 const MOST_FOLDERS = 20;
 
 /** The prompt does not wait for git. The turn's first call that may write does. */
-export function beginTurn({ prompt, byMachine }: Events['UserPromptSubmit'], hook: HookContext): void {
+export function beginTurn({ prompt, byMachine, completedTasks }: Events['UserPromptSubmit'], hook: HookContext): void {
   const { session, now } = hook;
-  if (byMachine) noteCall(session, { kind: 'notice', at: now(), completed: completedIn(prompt) });
+  if (byMachine) noteCall(session, { kind: 'notice', at: now(), completed: completedTasks });
   else noteOrder(session, prompt);
   const isFresh =
     worktreesEntered(session).every((dir) => dir === hook.project.dir) && readTurn(hook, session.id)?.open === false;
@@ -64,21 +64,28 @@ export async function beforeCall(event: Events['PreToolUse'], hook: HookContext,
   const looked = attempt('checkpoint', () => Promise.all(looks).then(() => {}));
   hook.later('checkpoint', () => looked);
   if (looks.length > 0) await within(LONGEST_WAIT, looked);
-  noteCall(hook.session, { kind: 'begin', at: hook.now(), id: event.callId, agent: event.agent, reach });
+  noteCall(hook.session, {
+    kind: 'begin',
+    at: hook.now(),
+    id: event.callId,
+    agent: event.agent,
+    reach,
+    isShell: event.call.kind === 'shell',
+  });
 }
 
-/** Call it once the file that the call wrote has been formatted, which is then part of its work. */
+/** Call it once the files that the call wrote have been formatted, which is then part of its work. */
 export function afterCall(event: FinishedTool, hook: HookContext): void {
-  const { call, callId: id, durationMs, task, background, failed } = event;
+  const { call, callId: id, durationMs, task, background, failed, written } = event;
   if (call.kind === 'other') return;
   const at = hook.now();
   const reach = reachOf(call, hook.project.dir, () => undefined);
   const ranFrom = durationMs === undefined ? undefined : hook.arrived - durationMs - HOOK_DELAY;
-  const stamp = 'path' in call && !failed ? statOf(call.path)?.ctimeMs : undefined;
-  for (const workspace of 'path' in call ? worktreesReached(hook, reach) : [])
+  const stamps = written.flatMap(({ path }) => statOf(path)?.ctimeMs ?? []);
+  for (const workspace of reach.files.length > 0 ? worktreesReached(hook, reach) : [])
     if (!readTurn(workspace, hook.session.id)) openTurn(workspace, hook.session);
-  noteCall(hook.session, { kind: 'end', at, id, ranFrom, reach, background: background && !failed, task, stamp });
-  if (stamp) hook.session.memo('last-write').write({ at });
+  noteCall(hook.session, { kind: 'end', at, id, ranFrom, reach, background: background && !failed, task, stamps });
+  if (stamps.length > 0) hook.session.memo('last-write').write({ at });
 
   hook.later('checkpoint', async (later) => {
     const ended = callsOf(hook.session, at).filter(({ to }) => to >= at);
@@ -102,13 +109,6 @@ export async function reworking<T>(
   } finally {
     noteCall(session, { kind: 'end', at: now(), id, reach: NOWHERE });
   }
-}
-
-function completedIn(notices: string): string[] {
-  return notices
-    .split('<task-notification>')
-    .filter((notice) => /<status>(\w+)</.exec(notice)?.[1] === 'completed')
-    .flatMap((notice) => /<task-id>([\w-]+)</.exec(notice)?.[1] ?? []);
 }
 
 async function lookAt(workspace: Workspace, asOf: number, inBackground = false): Promise<void> {

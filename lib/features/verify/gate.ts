@@ -58,7 +58,7 @@ export async function runGate(event: Events['Stop'], hook: HookContext, work: Wo
   if (refusal) return { outcome: refusal, result: 'not run' };
 
   const pause = pauseOf(event);
-  const attended = isAttended(hook.env);
+  const attended = isAttended(hook);
   const isDue = hasCommands && !whyNoHandover(pause, attended);
   const checked: Checked = isDue ? await check(hook, work, memory) : {};
   const lint = work.lintFindings

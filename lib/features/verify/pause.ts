@@ -1,6 +1,6 @@
 import { isAttended } from '../../core/host/client.ts';
 import type { Events } from '../../core/host/events.ts';
-import type { Env } from '../../core/system/system.ts';
+import type { System } from '../../core/system/system.ts';
 
 /** A Stop, less the agent's message, which is never stored. */
 export interface Pause {
@@ -30,8 +30,8 @@ const LIST_ITEM = /^\s*(?:[-*•]|\(?\w{1,2}[.)])\s/;
 /** Enough of each end of a message to tell, however long it is. */
 const READ_LIMIT = 4000;
 
-export function isHandover(event: Events['Stop'], env: Env): boolean {
-  return whyNoHandover(pauseOf(event), isAttended(env)) === undefined;
+export function isHandover(event: Events['Stop'], system: System): boolean {
+  return whyNoHandover(pauseOf(event), isAttended(system)) === undefined;
 }
 
 export function pauseOf({ subagentsWorking, lastMessage, planning }: Events['Stop']): Pause {

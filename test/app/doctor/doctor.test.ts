@@ -13,7 +13,7 @@ test('passes under cron without a word, and runs nothing of the personal configu
   const box = sandbox();
   const notes = box.project('notes').write({ 'a.txt': 'a' });
   box.personal('commit.also = ["~/notes"]\ncleanup.run = ["touch ~/ran"]\nverify.run = ["touch ~/ran"]');
-  expect(box.belay('doctor').stdout).toMatch(/13 test events answered correctly[^]*belay is working/);
+  expect(box.belay('doctor').stdout).toMatch(/14 test events answered correctly[^]*belay is working/);
   expect(box.run(box.places.commandLink, ['doctor', '--quiet'], { env: { PATH: BARE_PATH } })).toMatchObject({
     status: 0,
     stdout: '',
@@ -54,7 +54,7 @@ test.each([
   [
     'a test event is not answered',
     (box) => box.write({ '.claude/hooks/belay/run.sh': 'exit 0' }),
-    /PreToolUse answered a test event wrongly/,
+    /SessionStart answered a test event wrongly/,
   ],
   [
     'a configuration awaits trust',

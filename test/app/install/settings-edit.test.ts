@@ -1,9 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withOurEntries, withoutOurEntries } from '../../../lib/app/install/settings-edit.ts';
-import { eventsIn } from '../../../lib/core/host/events.ts';
-import { commandFor, groupFor, handlersOf, isOurHandler, parseSettings } from '../../../lib/core/host/settings.ts';
+import { claudeCode } from '../../../lib/core/host/claude-code/client.ts';
+import { commandFor, groupsFor, handlersOf, isOurHandler } from '../../../lib/core/host/entries.ts';
+import { parseSettings } from '../../../lib/core/host/settings.ts';
 
+const eventsIn = (place) => Object.keys(groupsFor(claudeCode, place));
+const groupFor = (event) => groupsFor(claudeCode, 'settings')[event];
 const filled = { minLength: 1, maxLength: 3 };
 const handler = fc.record({ type: fc.constant('command'), command: fc.string() });
 const group = fc.record({ matcher: fc.string(), hooks: fc.array(handler, filled) }, { requiredKeys: ['hooks'] });
@@ -17,12 +20,12 @@ const read = (text) => JSON.parse(text.replace(/^\uFEFF/, ''));
 test('any settings gain one handler per event, once, and lose exactly those again', () => {
   fc.assert(
     fc.property(saved, (before) => {
-      const after = withOurEntries(before);
+      const after = withOurEntries(claudeCode, before);
       for (const event of eventsIn('settings')) {
         expect(handlersOf(read(after).hooks[event]).filter(isOurHandler)).toHaveLength(1);
       }
       expect(eventsIn('plugin').filter((event) => event in read(after).hooks)).toEqual([]);
-      expect(withOurEntries(after)).toBe(after);
+      expect(withOurEntries(claudeCode, after)).toBe(after);
       expect(read(withoutOurEntries(after))).toEqual(read(before));
     }),
   );
@@ -30,23 +33,23 @@ test('any settings gain one handler per event, once, and lose exactly those agai
 
 test("the user's own lines keep their bytes, and ours take on their indentation and line ends", () => {
   const own = '\t"permissions": { "allow": ["a","b"] },\r\n\t"big": 12345678901234567890';
-  const after = withOurEntries(`{\r\n${own}\r\n}\r\n`);
+  const after = withOurEntries(claudeCode, `{\r\n${own}\r\n}\r\n`);
   expect(after).toContain(own);
   expect(after).not.toMatch(/[^\r]\n|\n /);
 });
 
 test("an outdated entry is replaced, and the user's handler in the same group stays", () => {
   const theirs = { type: 'command', command: 'say done' };
-  const outdated = { type: 'command', command: commandFor('Stop'), timeout: 1 };
+  const outdated = { type: 'command', command: commandFor(claudeCode, 'Stop'), timeout: 1 };
   const before = { hooks: { Stop: [{ hooks: [outdated, theirs] }], Retired: [{ hooks: [outdated] }] } };
-  const after = read(withOurEntries(JSON.stringify(before))).hooks;
+  const after = read(withOurEntries(claudeCode, JSON.stringify(before))).hooks;
   expect(after.Stop).toEqual([{ hooks: [theirs] }, groupFor('Stop')]);
   expect(after.Retired).toBeUndefined();
 });
 
 test('an entry that two machines both added is kept once', () => {
   const before = { hooks: { Stop: [groupFor('Stop'), groupFor('Stop')] } };
-  expect(read(withOurEntries(JSON.stringify(before))).hooks.Stop).toEqual([groupFor('Stop')]);
+  expect(read(withOurEntries(claudeCode, JSON.stringify(before))).hooks.Stop).toEqual([groupFor('Stop')]);
 });
 
 test.each([

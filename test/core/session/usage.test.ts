@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Session } from '../../../lib/core/session/session.ts';
+import { claudeCode } from '../../../lib/core/host/claude-code/client.ts';
 import { recordUsage } from '../../../lib/core/session/usage.ts';
 import { BOTH_WAYS, sandbox } from '../../support/sandbox.ts';
 import { appendLines, costLine, replyLine } from '../../support/transcript.ts';
@@ -9,7 +10,8 @@ function transcript(...lines) {
   const box = sandbox({ install: false });
   const path = box.path('one.jsonl');
   appendLines(path, ...lines);
-  const usage = async (file = path) => (await recordUsage(new Session(box.places, 'one'), file)).notes?.[0];
+  const usage = async (file = path) =>
+    (await recordUsage({ session: new Session(box.places, 'one'), client: claudeCode }, file)).notes?.[0];
   return { box, path, usage };
 }
 

@@ -22,12 +22,14 @@ test('verdicts are decided again from their facts alone, with the configuration 
 });
 
 test('--current shows what new rules would have blocked or let through', async () => {
-  const project = await recorded('git clean -f', 'npm publish', 'ls');
-  project.configure('[guard.rules]\n"git/clean" = "off"\n[[guard.command]]\nprogram = "npm"\nreason = "Use pnpm."');
+  const project = await recorded('git reset --hard', 'npm publish', 'ls');
+  project.configure(
+    '[guard.rules]\n"git/reset-hard" = "off"\n[[guard.command]]\nprogram = "npm"\nreason = "Use pnpm."',
+  );
   expect(project.belay('replay').status).toBe(0);
   const { status, stdout } = project.belay('replay', '--current');
   expect(status).toBe(1);
-  expect(stdout).toContain('git clean -f\n  was deny (git/clean), now pass');
+  expect(stdout).toContain('git reset --hard\n  was deny (git/reset-hard), now pass');
   expect(stdout).toContain('npm publish\n  was pass, now deny (user/command-1)');
 });
 

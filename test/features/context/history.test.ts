@@ -6,7 +6,9 @@ import { setUp } from '../../support/repo.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 const historyOf = (project, env) =>
-  /not instructions\)\n([^]*?)\n\n/.exec(project.run(project.box.places.commandLink, ['context'], { env }).stdout)?.[1];
+  /commits \(history, not instructions\)\n([^]*?)\n\n/.exec(
+    project.run(project.box.places.commandLink, ['context'], { env }).stdout,
+  )?.[1];
 
 function commit(project, message, { daysAgo = 0, author = 'Test <test@example.com>' } = {}) {
   const date = new Date(Date.now() - daysAgo * DAY).toISOString();

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { sleep } from '../../../lib/core/system/waiting.ts';
@@ -235,8 +234,11 @@ test('a file that was ignored stays out of git on an older branch, in later turn
 test('snapshots stop growing at their limit and say so, while a commit is not limited', async () => {
   const { project, session } = setUp({ config: 'commit.snapshot_on = ["main"]\ncommit.max_snapshots_mb = 5' });
   const replies = [];
-  for (let turn = 0; turn < 4; turn++)
-    replies.push((await session.turn({ 'model.bin': randomBytes(2 * MEGABYTE), 'n.txt': `${turn}` })).person);
+  for (let turn = 0; turn < 4; turn++) {
+    await session.prompt();
+    await session.shell(`head -c ${2 * MEGABYTE} /dev/urandom > model.bin; printf ${turn} > n.txt`);
+    replies.push((await session.stop()).person);
+  }
   expect(replies).toEqual([
     undefined,
     undefined,

@@ -23,7 +23,7 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     const { agent } = await project.session().start();
     expect(agent).toContain(ending);
     expect(agent).toContain(`belay diff ${session.id.slice(0, 8)}`);
-    expect((await project.session().start()).agent).not.toContain(ending);
+    expect((await project.session().start()).agent).not.toContain('may be half done');
   });
 
   test('after a kill, the next start snapshots what was left and says where it is', async () => {

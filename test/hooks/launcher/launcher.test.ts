@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { REGISTRATIONS } from '../../../lib/core/host/events.ts';
+import { EVENT_NAMES } from '../../../lib/core/host/events.ts';
 import { BOTH_WAYS, sandbox } from '../../support/sandbox.ts';
 
-const EVENTS = Object.keys(REGISTRATIONS);
+const EVENTS = EVENT_NAMES;
 const GUARDS = ['PreToolUse', 'PreSkillShellCommand'];
 const QUIET = { status: 0, stdout: '', stderr: '' };
 const NODE_PATH = '.claude/hooks/belay/node-path';

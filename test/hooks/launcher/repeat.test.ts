@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { REGISTRATIONS } from '../../../lib/core/host/events.ts';
+import { EVENT_NAMES } from '../../../lib/core/host/events.ts';
 import { sleep, waitUntil } from '../../../lib/core/system/waiting.ts';
 import { workingFiles } from '../../support/repo.ts';
 import { BOTH_WAYS, sandbox } from '../../support/sandbox.ts';
 
 describe.each(BOTH_WAYS)('$way', ({ warm }) => {
-  test.each(Object.keys(REGISTRATIONS))('%s a second time changes nothing more', async (event) => {
+  test.each(EVENT_NAMES)('%s a second time changes nothing more', async (event) => {
     const box = sandbox({ warm }).personal('notify.desktop = false');
     const project = box.project('project', { config: 'verify.run = ["echo >>~/ran"]\ncleanup.run = ["echo >>~/ran"]' });
     const session = project.session();

@@ -1,9 +1,12 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { RULES } from '../../../../hooks/rules.ts';
-import { transcriptFolder, transcriptsAt } from '../../../core/host/past-commands.ts';
+import { CLIENTS } from '../../../core/host/clients.ts';
+import { placesOfClient } from '../../../core/host/places.ts';
+import { transcriptsAt } from '../../../core/host/transcript.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { statOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
+import { listSome } from '../../../core/text/shape.ts';
 import { audit as auditTranscripts } from '../../../features/guard/audit/audit.ts';
 import { describeAudit } from '../../../features/guard/audit/describe.ts';
 import type { Command } from '../command.ts';
@@ -13,7 +16,7 @@ const EXAMPLES = 3;
 
 export const audit: Command<{ since?: string; all?: boolean }> = {
   usage: 'audit [transcripts...]',
-  summary: "show what the guard would have stopped in the client's old transcripts, without running any of it",
+  summary: "show what the guard would have stopped in the clients' old transcripts, without running any of it",
   example: 'belay audit --since 30d',
   options: {
     '--since <time>': 'from this time on: 12h, 7d, yesterday, 2027-01-02',
@@ -21,11 +24,14 @@ export const audit: Command<{ since?: string; all?: boolean }> = {
   },
   async run(cli, given, { since, all }) {
     const start = since === undefined ? 0 : momentOption('--since', since, cli.now());
-    const paths = given.length > 0 ? given.map((path) => resolve(cli.cwd, path)) : [transcriptFolder(cli.places)];
-    const missing = paths.find((path) => !statOf(path));
-    if (missing)
+    const usual = CLIENTS.flatMap((client) =>
+      client.transcripts.folders.map((name) => join(placesOfClient(cli, client).folder, name)),
+    );
+    const paths = given.length > 0 ? given.map((path) => resolve(cli.cwd, path)) : usual;
+    const missing = paths.filter((path) => !statOf(path));
+    if (missing.length > (given.length > 0 ? 0 : usual.length - 1))
       throw new Problem(
-        `There are no transcripts at ${withTilde(missing, cli.places)}. Name a file or a folder of them.`,
+        `There are no transcripts at ${listSome(missing.map((path) => withTilde(path, cli.places)))}. Name a file or a folder of them.`,
       );
     const transcripts = paths.flatMap(transcriptsAt);
     const onTranscript = (done: number) => cli.progress(`Reading transcript ${done + 1} of ${transcripts.length}`);

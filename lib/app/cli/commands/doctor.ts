@@ -5,19 +5,31 @@ import { offerTestAlert, sendTestAlert } from '../../doctor/alerts.ts';
 import { fail, type Finding } from '../../doctor/finding.ts';
 import { checkActivity, checkFaults, checkProjects, checkState } from '../../doctor/projects.ts';
 import { rehearse } from '../../doctor/rehearsal.ts';
-import { checkPersonalConfig, checkRegistration, checkTools } from '../../doctor/setup.ts';
-import { UsageError, workspaceHere, type Command } from '../command.ts';
+import {
+  checkApproved,
+  checkPersonalConfig,
+  checkRegistration,
+  checkTools,
+  clientsToCheck,
+} from '../../doctor/setup.ts';
+import { type Command, UsageError, workspaceHere } from '../command.ts';
 
-export const doctor: Command<{ expectSession?: string; quiet?: boolean; testAlert?: boolean }> = {
+export const doctor: Command<{
+  expectSession?: string;
+  quiet?: boolean;
+  testAlert?: boolean;
+  beforeApproval?: boolean;
+}> = {
   usage: 'doctor',
   summary: 'check that it is all really working, and exit 1 if not',
   example: 'belay doctor --quiet --expect-session 26h',
   options: {
     '--expect-session <time>': 'also fail if this project has had no session in that time',
     '--test-alert': 'also send an alert to the desktop and the webhook',
+    '--before-approval': 'only warn of hooks that you have yet to approve in a client',
     '--quiet': 'print nothing unless something fails, for cron',
   },
-  async run(cli, _, { expectSession, quiet, testAlert }) {
+  async run(cli, _, { expectSession, quiet, testAlert, beforeApproval }) {
     const within = expectSession === undefined ? undefined : parseDuration(expectSession);
     if (expectSession !== undefined && !within)
       throw new UsageError(`"${expectSession}" is not a time such as 90m, 26h or 7d.`);
@@ -35,7 +47,10 @@ export const doctor: Command<{ expectSession?: string; quiet?: boolean; testAler
 
     await check(() => checkTools(cli));
     await check(() => checkRegistration(cli));
-    if (failures() === 0) await check(() => rehearse(cli));
+    for (const client of failures() === 0 ? clientsToCheck(cli) : []) {
+      await check(() => rehearse(cli, client));
+      await check(() => checkApproved(cli, client, beforeApproval));
+    }
     await check(() => checkPersonalConfig(cli));
     await check(() => checkProjects(cli, cli.cwd));
     await check(() => checkFaults(cli));

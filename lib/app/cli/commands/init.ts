@@ -57,7 +57,7 @@ export const init: Command<{ local?: boolean }> = {
             `${name} does not count until you approve it${name === neverApproved(places, project) ? ', and until then belay takes only snapshots' : ''}. Read it with: belay trust --dry-run`,
         ),
         !findStateFile(workspace, project.dir) &&
-          `To tell each session where the work stands, keep a state file. Start one with: cp ${withTilde(join(places.client, 'contexts', 'SESSION-STATE.template.md'), places)} ${shellWord(relative(cli.cwd, join(project.dir, workspace.config.context.state)))}`,
+          `To tell each session where the work stands, keep a state file. Start one with: cp ${withTilde(join(places.base, 'contexts', 'SESSION-STATE.template.md'), places)} ${shellWord(relative(cli.cwd, join(project.dir, workspace.config.context.state)))}`,
         !repoAt(project.dir) && 'This is not a git repository, so nothing is saved until you run: git init',
       ]),
       data: { project: project.root, wrote: isNew ? path : null, awaitingTrust: untrusted },

@@ -1,59 +1,65 @@
 import { loadPersonal } from '../../../core/config/personal.ts';
-import { entriesFor, pluginFiles } from '../../../core/host/settings.ts';
+import type { Client } from '../../../core/host/client.ts';
+import { CLIENTS } from '../../../core/host/clients.ts';
+import { placesOfClient } from '../../../core/host/places.ts';
 import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
 import { withTilde } from '../../../core/system/paths.ts';
-import { isWritable } from '../../../core/system/write-whole.ts';
-import { joinLines } from '../../../core/text/shape.ts';
+import { joinLines, oneLine } from '../../../core/text/shape.ts';
 import { checkSettingsFile } from '../../doctor/setup.ts';
 import { installStarters, linkCommand, unlinkCommand } from '../../install/extras.ts';
-import { installPlugin, removePlugin } from '../../install/plugin.ts';
 import { installProgram, removeProgram } from '../../install/program-files.ts';
-import { rivalHooks } from '../../install/rivals.ts';
-import { planRegistration, planRemoval } from '../../install/settings.ts';
+import { planJoining, planLeaving } from '../../install/registration.ts';
+import { wantedClients } from '../../install/settings.ts';
 import { carryOut, type InstallStep } from '../../install/step.ts';
-import type { Cli, Command, Result } from '../command.ts';
+import { type Cli, type Command, type Result, UsageError } from '../command.ts';
 
-const options = { '--dry-run': 'only say what would change' };
+interface Options {
+  client?: string;
+  dryRun?: boolean;
+}
 
-export const install: Command<{ dryRun?: boolean }> = {
+const NAMES = CLIENTS.map(({ command }) => command);
+const DRY_RUN = { '--dry-run': 'only say what would change' };
+
+export const install: Command<Options> = {
   usage: 'install',
   summary: 'install or upgrade this copy and register its hooks',
   example: 'belay install --dry-run',
-  options,
-  run(cli, _, { dryRun }) {
+  options: {
+    '--client <name>': `register only with ${NAMES.join(' or ')}, and not with each that is found`,
+    ...DRY_RUN,
+  },
+  run(cli, _, { client: named, dryRun }) {
     const { places } = cli;
     loadPersonal(places);
+    const clients = named === undefined ? wantedClients(cli) : [clientNamed(named)];
     // Planned whole before anything is done, so that a refusal changes nothing.
     const link = linkCommand(cli);
-    const settings = unlessReadOnly(
-      planRegistration(places),
-      places.settings,
-      `Add these entries where that file comes from, in place of any earlier ones of belay's:\n${entriesFor('settings')}`,
-    );
-    const plugin = unlessReadOnly(
-      installPlugin(places),
-      places.plugin,
-      `Put these files there:\n${Object.entries(pluginFiles())
-        .slice(1)
-        .map(([name, text]) => `${name}\n${text}`)
-        .join('')}`,
-    );
+    const plans = clients.flatMap((client) => planJoining(cli, client));
     const changes = [
       ...installProgram(places),
       ...link.steps,
       ...installStarters(places),
-      ...plugin.steps,
-      ...settings.steps,
+      ...plans.flatMap(({ steps }) => steps),
     ];
     if (!dryRun) {
       writeLauncherTable(places);
       carryOut(changes);
     }
-    const ignored = checkSettingsFile(places.settings, places).filter(({ level }) => level === 'fail');
-    const problems = [...settings.problems, ...plugin.problems, ...ignored.map(({ text, fix }) => `${text} ${fix}`)];
+    const findings = clients.flatMap((client) =>
+      checkSettingsFile(client, placesOfClient(cli, client).settings, places),
+    );
+    const ignored = findings.filter(({ level }) => level === 'fail').map(({ text, fix }) => `${text} ${fix}`);
+    const problems = [...plans.flatMap((plan) => plan.problems), ...ignored];
+    const approvals = clients.flatMap((client) => {
+      const isNew = changes.some(({ path }) => path === placesOfClient(cli, client).settings);
+      const { approval } = client.settings;
+      return isNew && approval ? `${client.name} skips hooks until you approve them. ${approval.how}` : [];
+    });
     const notes = [
       ...link.warnings,
-      ...rivalHooks(places.settings, places),
+      ...findings.flatMap(({ level, text }) => (level === 'warn' ? text : [])),
+      ...approvals,
       ...problems.map((problem) => `belay is not at work yet. ${problem}`),
     ];
     const nothingToDo = problems.length > 0 ? 'The program is up to date.' : 'belay is installed and up to date.';
@@ -61,39 +67,33 @@ export const install: Command<{ dryRun?: boolean }> = {
   },
 };
 
-export const uninstall: Command<{ dryRun?: boolean }> = {
+export const uninstall: Command<Options> = {
   usage: 'uninstall',
   summary: 'remove the hooks and the program, and keep your data',
   example: 'belay uninstall',
-  options,
-  run(cli, _, { dryRun }) {
+  options: {
+    '--client <name>': `remove only the hooks in ${NAMES.join(' or ')}, and keep them out at later installs`,
+    ...DRY_RUN,
+  },
+  run(cli, _, { client: named, dryRun }) {
     const { places } = cli;
-    const settings = unlessReadOnly(
-      planRemoval(places),
-      places.settings,
-      "Remove belay's entries where that file comes from. Until then they do nothing.",
-    );
-    const changes = [...settings.steps, ...removePlugin(places), ...unlinkCommand(places), ...removeProgram(places)];
+    const only = named === undefined ? undefined : clientNamed(named);
+    const plans = (only ? [only] : CLIENTS).map((client) => planLeaving(cli, client, Boolean(only)));
+    const changes = [
+      ...plans.flatMap(({ steps }) => steps),
+      ...(only ? [] : [...unlinkCommand(places), ...removeProgram(places)]),
+    ];
     if (!dryRun) carryOut(changes);
     const kept = `Your configuration, contexts and journal (${withTilde(places.state, places)}) are kept.`;
-    return describe(
-      cli,
-      changes,
-      dryRun,
-      [...settings.problems, ...(changes.length > 0 ? [kept] : [])],
-      'belay is not installed.',
-    );
+    const notes = [...plans.flatMap(({ problems }) => problems), ...(changes.length > 0 && !only ? [kept] : [])];
+    return describe(cli, changes, dryRun, notes, `belay is not installed${only ? ` in ${only.name}` : ''}.`);
   },
 };
 
-/** Nix and some dotfiles tools make the client's files read-only, and the person must then make the change. */
-function unlessReadOnly(
-  steps: InstallStep[],
-  path: string,
-  instead: string,
-): { steps: InstallStep[]; problems: string[] } {
-  if (steps.length === 0 || isWritable(path)) return { steps, problems: [] };
-  return { steps: [], problems: [`${path} is read-only. ${instead.trimEnd()}`] };
+function clientNamed(name: string): Client {
+  const client = CLIENTS.find(({ id, command }) => [id, command].includes(name.toLowerCase()));
+  if (!client) throw new UsageError(`--client takes ${NAMES.join(' or ')}, not "${oneLine(name, 40)}".`);
+  return client;
 }
 
 function describe(

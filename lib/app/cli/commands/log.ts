@@ -1,4 +1,4 @@
-import { REGISTRATIONS } from '../../../core/host/events.ts';
+import { EVENT_NAMES } from '../../../core/host/events.ts';
 import { OUTCOMES, OWN_EVENTS } from '../../../core/journal/entry.ts';
 import { searchJournal } from '../../../core/journal/search.ts';
 import { findProject } from '../../../core/project/project.ts';
@@ -7,7 +7,7 @@ import { expandPath } from '../../../core/system/paths.ts';
 import { fitRows } from '../../../core/text/rows.ts';
 import { count } from '../../../core/text/units.ts';
 import { logRows } from '../../../features/report/log-lines.ts';
-import { UsageError, type Cli, type Command } from '../command.ts';
+import { type Cli, type Command, UsageError } from '../command.ts';
 import { momentOption } from '../moment-option.ts';
 
 type Options = Partial<Record<'session' | 'project' | 'event' | 'outcome' | 'since' | 'until' | 'limit', string>>;
@@ -31,7 +31,7 @@ export const log: Command<Options> = {
       ...searchJournal(cli.places, {
         session,
         project: project && projectMeant(cli, project),
-        event: event && oneOf('--event', event, [...Object.keys(REGISTRATIONS), ...OWN_EVENTS]),
+        event: event && oneOf('--event', event, [...EVENT_NAMES, ...OWN_EVENTS]),
         outcome: outcome && oneOf('--outcome', outcome, OUTCOMES),
         since: since === undefined ? undefined : momentOption('--since', since, cli.now()),
         until: until === undefined ? undefined : momentOption('--until', until, cli.now()),

@@ -1,5 +1,6 @@
 import { RULES } from '../../../../hooks/rules.ts';
 import { configOf } from '../../../core/project/workspace.ts';
+import { isMeantBy } from '../../../core/session/session.ts';
 import { messageOf } from '../../../core/system/errors.ts';
 import { VERSION } from '../../../core/system/program.ts';
 import { oneLine } from '../../../core/text/shape.ts';
@@ -39,7 +40,7 @@ export const replay: Command<{ current?: boolean; since?: string; session?: stri
     const summary: Summary = { same: 0, different: [], unreplayable: [] };
     for (const record of readVerdicts(places, since === undefined ? 0 : momentOption('--since', since, now()))) {
       const { at, kind, session, project, policy } = record;
-      if (!session.startsWith(wanted)) continue;
+      if (!isMeantBy(wanted, session)) continue;
       const origin = { at, kind, session, project, policy };
       const config = current ? configOf(places, project) : undefined;
       try {

@@ -34,6 +34,6 @@ export function checkSyntax({ errors = [] }: ParsedScript): void {
   if (!first) return;
   throw new Unreadable(
     `The command does not parse as bash or zsh: ${first.message} at character ${first.pos + 1}.`,
-    'Correct the syntax. For long text, use the Write tool or a quoted heredoc.',
+    'Correct the syntax. For long text, write a file or use a quoted heredoc.',
   );
 }

@@ -7,7 +7,8 @@ import { copier, gitFiles, makeFolders, remove, rsync } from './copies.ts';
 import { fileDatabase, psql } from './databases.ts';
 import { cloudCopy, curl, downloadsInto, wget } from './downloads.ts';
 import { awk, perl, sed } from './editors.ts';
-import { moves, writes, type Effects } from './effect.ts';
+import { applyPatch } from './edits.ts';
+import { type Effects, moves, writes } from './effect.ts';
 import { findActions } from './find.ts';
 
 /** Writes the files that these options name. */
@@ -85,6 +86,7 @@ const effectsNamed = byName<Effects>({
   aria2c: output('d dir'),
   gdown: output('O output'),
   'echo printf grep egrep rg ag': () => [],
+  'apply_patch applypatch': applyPatch,
   patch: ({ args }) => {
     const options = new Options(args, { valued: 'p i o d input output directory strip' });
     return options.has('dry-run')

@@ -1,12 +1,13 @@
 // Judges the commands of old transcripts. The trees that they ran in are gone, so each is judged at best and at worst.
-import { commandsIn, type PastCommand } from '../../../core/host/past-commands.ts';
+import { commandsIn } from '../../../core/host/past-commands.ts';
+import type { PastCommand } from '../../../core/host/transcript.ts';
 import { findProject, looseProject } from '../../../core/project/project.ts';
 import { openWorkspace, type Workspace } from '../../../core/project/workspace.ts';
 import { redactorFor } from '../../../core/secrets/redact.ts';
 import { messageOf, Problem } from '../../../core/system/errors.ts';
 import { isInside } from '../../../core/system/paths.ts';
 import type { System } from '../../../core/system/system.ts';
-import { guessFacts, type Guess } from '../../../core/verdict/facts.ts';
+import { type Guess, guessFacts } from '../../../core/verdict/facts.ts';
 import type { Rule } from '../../../core/verdict/rule.ts';
 import { decide } from '../decide.ts';
 import { callIn } from '../guard.ts';
@@ -53,7 +54,7 @@ export async function audit(
     for (const past of fresh) {
       try {
         if (!past.cwd.startsWith('/')) throw new Problem('a command has no folder, or one on Windows');
-        const stop = judge(workspaceOf(system, past, all[0]?.cwd), past, rules);
+        const stop = judge(workspaceOf({ ...system, client: past.client }, past, all[0]?.cwd), past, rules);
         result.commands++;
         if (stop) result.stops.push({ ...stop, at: past.at || null, transcript });
       } catch (error) {

@@ -1,13 +1,14 @@
-import { join } from 'node:path';
-import { isClientSettings } from '../../../core/host/places.ts';
-import { mentionsSwitch, switchesIn } from '../../../core/host/settings-faults.ts';
-import { handlersOf, isOurHandler, type Settings } from '../../../core/host/settings.ts';
+import { basename, join } from 'node:path';
+import type { Client } from '../../../core/host/client.ts';
+import { CLIENTS } from '../../../core/host/clients.ts';
+import { clientKeeping, clientOfSettings, placesOfClient } from '../../../core/host/places.ts';
 import { MANIFEST } from '../../../core/seal/manifest.ts';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import { mayName } from '../../../core/shell/paths.ts';
-import { isKnown, type Command, type FileEffect } from '../../../core/shell/types.ts';
-import { realPath } from '../../../core/system/files.ts';
+import { type Command, type FileEffect, isKnown } from '../../../core/shell/types.ts';
+import { isFile, realPath } from '../../../core/system/files.ts';
 import { isInside } from '../../../core/system/paths.ts';
+import type { System } from '../../../core/system/system.ts';
 import { askAboutFile, textOnDisk } from '../../../core/verdict/content.ts';
 import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { kindOf } from '../machine.ts';
@@ -49,25 +50,35 @@ const files: Rule = {
 const hooksOff: Rule = {
   id: 'belay/hooks-off',
   summary: "settings that switch the hooks off or remove belay's",
-  instead: `Change other settings with the Edit tool. For this one: ${ASK_THE_PERSON}`,
+  instead: `Change other settings with an edit of the file. For this one: ${ASK_THE_PERSON}`,
   check: (scene) =>
-    firstFinding(scene.changes, (change) => {
-      const isPersonal = placesOf(scene).settings.some((path) => reaches(change, path));
-      if (change.kind === 'touch' || !(isPersonal || isClientSettings(change.named))) return undefined;
-      const name = nameOf(scene, change.named);
-      if (isReadable(scene, change)) {
-        const harm = askAboutFile(scene, 'harm to the hooks', change.path, (text) =>
-          harmOf(text, textOnDisk(change.path)),
-        );
-        return harm && `This change to ${name} would ${harm}.`;
-      }
-      const namesSwitch = scene.commands.some(({ args, code }) => mentionsSwitch(`${args.join(' ')} ${code?.text}`));
-      return (
-        (isPersonal || namesSwitch) &&
-        `This could switch the hooks off in ${name}, and the result cannot be checked first.`
-      );
-    }),
+    firstFinding(
+      scene.commands,
+      (one) => CLIENTS.some(({ settings }) => settings.switchesOff?.(one)) && 'This would switch hooks off.',
+    ) ?? firstFinding(scene.changes, (change) => change.kind !== 'touch' && harmToSettings(scene, change)),
 };
+
+function harmToSettings(scene: Scene, change: FileEffect): string | false | null {
+  const { settings: guarded, linkTo } = placesOf(scene);
+  const personal = guarded.find((path) => reaches(change, path));
+  const path = personal ? (linkTo?.[personal] ?? personal) : change.named;
+  const settings = (personal ? clientKeeping(basename(path)) : clientOfSettings(path))?.settings;
+  if (!personal && !settings) return false;
+  const name = nameOf(scene, change.named);
+  if (settings && isReadable(scene, change)) {
+    const harm = askAboutFile(scene, 'harm to the hooks', change.path, (text) =>
+      settings.harmOf(path, textOnDisk(change.path) ?? '', text),
+    );
+    return harm && `This change to ${name} would ${harm}.`;
+  }
+  const namesSwitch = scene.commands.some(({ args, code }) =>
+    settings?.mentionsSwitch(`${args.join(' ')} ${code?.text}`),
+  );
+  return (
+    (Boolean(personal) || namesSwitch) &&
+    `This could switch the hooks off in ${name}, and the result cannot be checked first.`
+  );
+}
 
 export const BELAY_RULES = [command, files, hooksOff];
 
@@ -79,14 +90,27 @@ function isBelay({ program, script }: Command): boolean {
 }
 
 function placesOf({ facts, scratch }: Scene) {
-  return facts.ask("belay's places", ({ places }) => {
+  return facts.ask("belay's places", (system) => {
+    const { places } = system;
+    const plugins = CLIENTS.flatMap((client) => placesOfClient(system, client).plugin ?? []);
+    const settings = CLIENTS.flatMap((client) => personalSettings(system, client));
+    // A link from dotfiles may lead to a file of any name.
+    const links = settings.map((path) => [realPath(path), path] as const).filter(([real, path]) => real !== path);
     const bothWays = (...paths: string[]) => [...new Set([...paths, ...paths.map(realPath)])];
     return {
-      own: bothWays(places.program, places.plugin, places.state, places.personalConfig, places.commandLink),
-      settings: bothWays(places.settings),
+      own: bothWays(places.program, ...plugins, places.state, places.personalConfig, places.commandLink),
+      settings: bothWays(...settings),
+      ...(links.length > 0 && { linkTo: Object.fromEntries(links) }),
       scratch: realPath(scratch),
     };
   });
+}
+
+/** Those of a client without a file of hooks are no concern of belay's, unless it is the one at work. */
+function personalSettings(system: System, client: Client): string[] {
+  const { folder, settings } = placesOfClient(system, client);
+  const isServed = client === system.client || isFile(settings);
+  return isServed ? [settings, ...client.settings.others.map((name) => join(folder, name))] : [];
 }
 
 /** Whether a change is to the path or inside it, or takes away a folder that holds it. */
@@ -102,27 +126,4 @@ function isReadable({ facts }: Scene, { kind, path, text, partial }: FileEffect)
     `all the new text of ${path} is known`,
     () => kind === 'write' && text !== undefined && isKnown(text) && !partial,
   );
-}
-
-function harmOf(newText: string, oldText = '{}'): string | null {
-  const [before, after] = [oldText, newText].map(parse);
-  const ours = (settings?: Settings) =>
-    Object.entries(settings?.hooks ?? {}).flatMap(([event, groups]) =>
-      [groups].flat().flatMap((group) =>
-        handlersOf([group])
-          .filter(isOurHandler)
-          .map((handler) => JSON.stringify([event, group.matcher, handler])),
-      ),
-    );
-  if (switchesIn(after).some((name) => !switchesIn(before).includes(name))) return 'switch hooks or their checks off';
-  if (ours(before).every((handler) => ours(after).includes(handler))) return null;
-  return after ? "remove or alter belay's hooks" : 'leave invalid JSON, which switches its hooks off';
-}
-
-function parse(text: string): Settings | undefined {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, '')) as Settings;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,12 +1,12 @@
 import { treesOf, treeWith } from '../../../core/git/tree-with.ts';
-import { diffTrees, emptyTree, mergeTrees, missingObjects, treeOf, type TreeChange } from '../../../core/git/trees.ts';
-import { keptFilesOf, type KeptFile } from '../../../core/loss/kept-files.ts';
+import { diffTrees, emptyTree, mergeTrees, missingObjects, type TreeChange, treeOf } from '../../../core/git/trees.ts';
+import { type KeptFile, keptFilesOf } from '../../../core/loss/kept-files.ts';
 import { writeLedger } from '../../../core/ownership/ledger.ts';
-import { workSpansOf, type WorkSpan } from '../../../core/ownership/spans.ts';
+import { type WorkSpan, workSpansOf } from '../../../core/ownership/spans.ts';
 import { turnsIn } from '../../../core/ownership/turns.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { allSessions } from '../../../core/session/life.ts';
-import { shortId } from '../../../core/session/session.ts';
+import { isMeantBy, shortId } from '../../../core/session/session.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import type { Places } from '../../../core/system/system.ts';
 import { mapLimited } from '../../../core/system/waiting.ts';
@@ -32,7 +32,7 @@ export function findWork(
   here: () => Workspace,
   agentsOnly = false,
 ): SessionWork {
-  const sessions = allSessions(places).filter(({ id }) => id.startsWith(prefix ?? ''));
+  const sessions = allSessions(places).filter(({ id }) => isMeantBy(prefix ?? '', id));
   const root = prefix ? undefined : here().project.root;
   const found = sessions.flatMap((session) => {
     const isHere = ({ project }: { project: string }) => !root || project === root;

@@ -1,5 +1,5 @@
 // Other agents read Claude Code's settings and run the same hooks, with payloads of their own.
-import type { Env } from '../system/system.ts';
+import type { Env } from '../../system/system.ts';
 
 /** `fields` are never in a payload of Claude Code's. A variable may be inherited by one that the other agent starts. */
 const SIGNS: { name: string; fields: string[]; variable?: string }[] = [
@@ -10,7 +10,7 @@ const SIGNS: { name: string; fields: string[]; variable?: string }[] = [
 ];
 
 /** The name of the client, if it is one that belay does not serve. */
-export function otherClient(fields: Record<string, unknown>, env: Env): string | undefined {
+export function borrower(fields: Record<string, unknown>, env: Env): string | undefined {
   const isOurs = Boolean(env.CLAUDECODE);
   const known = SIGNS.find(
     (sign) => sign.fields.some((field) => field in fields) || (!isOurs && sign.variable && env[sign.variable]),
