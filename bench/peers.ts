@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { sleep } from '../lib/core/system/waiting.ts';
 import { ROOT } from '../test/support/home.ts';
 import { command, contacts, packedProject, python, shell, sourceFiles, times, typescript } from './inputs.ts';
-import { compare, hookRun, race } from './timing.ts';
+import { BASELINE, compare, hookRun, race } from './timing.ts';
 
 const baseline = (name) => ({
-  command: `exec '${join(ROOT, 'bench/baseline', name)}.sh'`,
+  command: `exec '${join(BASELINE, name)}.sh'`,
   isRight: ({ status }) => status <= 2,
 });
 const peer = (name) => join(ROOT, '.tools/peers/node_modules/.bin', name);

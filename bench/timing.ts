@@ -1,3 +1,7 @@
+import { join } from 'node:path';
+import { ROOT } from '../test/support/home.ts';
+
+export const BASELINE = join(ROOT, 'bench/baseline');
 const WARM_UP = 15;
 
 export function timed(action) {
