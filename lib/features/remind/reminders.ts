@@ -26,6 +26,7 @@ import { fold, hasPhrase, isPhrase } from './words.ts';
 type Reminder = Config['remind'][number];
 
 const SECTION_LIMIT = 3000;
+const OWN_ANCHOR = /<a\s+(?:name|id)=["']([^"']+)/i;
 
 let parsed: { version: string; parts: Part[] } | undefined;
 
@@ -56,7 +57,7 @@ function quoteSection(workspace: Workspace, reference: string, cwd: string): str
   return fitMarkdown(sectionAt(parts, index), SECTION_LIMIT, () => `(The rest is in ${file}.)`);
 }
 
-/** The heading with that anchor on GitHub, or that text, or else the first that holds its words. */
+/** The heading with that anchor, GitHub's or its own, or that text, or else the first that holds its words. */
 function indexOfHeading(parts: Part[], heading: string): number {
   const slugger = new Slugger();
   const anchors = parts.map((part) => (part.depth > 0 ? slugger.slug(renderedTitle(part)) : undefined));
@@ -64,6 +65,7 @@ function indexOfHeading(parts: Part[], heading: string): number {
   const titles = parts.map(({ title }) => spaced(title));
   const found = [
     anchors.indexOf(unescape(heading).trim()),
+    parts.findIndex(({ depth, title }) => depth > 0 && OWN_ANCHOR.exec(title)?.[1] === heading.trim()),
     titles.indexOf(spaced(heading)),
     anchors.indexOf(slug(unescape(heading).trim())),
     titles.findIndex((title) => hasPhrase(title, spaced(heading))),

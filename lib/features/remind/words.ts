@@ -21,7 +21,7 @@ export interface Word {
 export function fold(text: string): string {
   return text
     .normalize('NFKD')
-    .replace(/[\u0300-\u036F]/g, '')
+    .replace(/[\u0300-\u036F]|\uFE0F/g, '')
     .normalize('NFC')
     .toLowerCase()
     .replaceAll('’', "'")

@@ -91,6 +91,21 @@ test.each([
     '- **Ada Brook** runs billing\n- Bo Li\n  - Hobby: chess\n- Team:\n  - Cy Ode: ops',
     ['Ada Brook', 'Bo Li', 'Cy Ode'],
   ],
+  ['a group with a slash', '## QA / Support\n### Ada Brook\nx\n## Jo / Joanna\ny', ['Ada Brook', 'Jo']],
+  ['a numbered topic', '- **Level 2 escalations** go to the desk\n- Ada Brook: x', ['Ada Brook']],
+  ['a table of groups', '| Tier | Meaning |\n|-|-|\n| Alte Freunde | x |', []],
+  ['a table of facts', '| | |\n|-|-|\n| Name | Ada Brook |\n| Desk | Upper Floor |', ['Ada Brook']],
+  ['German labels', '## Ada\n- Rolle: x\n- Ort: y\n## Bo\n- Rolle: z\n- Ort: y', ['Ada', 'Bo']],
+  [
+    'the same people in two groups',
+    '## Team\n- Ada Brook: x\n- Bo Li: y\n## Family\n- Ada Brook: z\n- Bo Li: w',
+    ['Ada Brook', 'Bo Li', 'Ada Brook', 'Bo Li'],
+  ],
+  [
+    'Chinese labels',
+    '# 我的通讯记录本\n## 王小明\n- 职位：经理\n- 风格：直接\n## 同事\n- 李华：设计\n- 张伟：财务',
+    ['王小明', '李华', '张伟'],
+  ],
   ['colour codes', '\x1B[32m- Ada Brook\x1B[0m: billing', ['Ada Brook']],
 ])('the people in a file with %s', (_, markdown, names) => {
   expect(parseContacts(markdown).map((contact) => contact.names[0])).toEqual(names);

@@ -67,6 +67,8 @@ test('a section is found by its text or its GitHub anchor, and no message of an 
     '🚀 CI/CD & [deploys](https://example.com)': '-cicd--deploys',
     'Café `snake_case`?': 'caf%C3%A9-snake_case',
     Setup: 'setup-1',
+    '⚙️Build flags': 'build-flags',
+    '<a name="rm-all"></a> Wiping': 'rm-all',
   };
   const text = Object.keys(headings).map((heading, n) => `## ${heading}\n\nRule ${n}.\n`);
   const config = Object.values(headings).map((one) => `[[remind]]\nwords = ["ship"]\nsection = "CLAUDE.md#${one}"\n`);
