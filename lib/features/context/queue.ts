@@ -25,10 +25,11 @@ export function queueSection(workspace: Workspace, folder: string): Section | un
     const text = readUserFile(workspace, path, MARKDOWN_LIMIT);
     const file = { name: shownPath(workspace, path), text, ...openTasks(text) };
     if (!queue && documentsAQueue(file)) continue;
-    if (!file.doubt || file.lines.length > 0) return listed(file, passedOver);
+    if (!file.isGuess) return listed(file, passedOver);
     passedOver.push(file);
   }
-  return passedOver[0] && quoted(passedOver[0]);
+  const [first, ...others] = passedOver;
+  return first && (first.lines.length > 0 ? listed(first, others) : quoted(first));
 }
 
 /** The nearest first. */

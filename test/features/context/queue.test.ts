@@ -28,6 +28,16 @@ test.each([
   ['"Complete" as a verb', '## Complete the checkout\n- a\n## Complete\n- b', ['a']],
   ['labels for headings', '**Done**\n- a\n\nTo do:\n- b', ['b']],
   ['plain tasks beside ticked ones', '## Backlog\n- a\n## Bugs\n- None yet!\n## Notes\n- b\n## Done\n- [x] c', ['a']],
+  ['a legend of backticked boxes', '- `[ ]` open\n- `[~]` ongoing\n- `[x]` shipped\n## Cart\n- [~] a', ['[~] a']],
+  ['a legend that cancels', '`[-]` cancelled\n\n- [-] a\n- [ ] b', ['b']],
+  ['tasks named as a status', '- [ ] Testing\n- [x] Review', ['Testing']],
+  ['arrows and dashes for bullets', '-> a\n-- b\n• c\n-d', ['a', 'b', 'c', 'd']],
+  ['an arrow beside bullets', '- a\n\n-> see the wiki\n\n- b', ['a', 'b']],
+  ['a tag that says done', '- a #done\n- b\n- c --- finished', ['b']],
+  ['an introduction', 'What needs to be done:\n- Drop sass\n  - slow\n- b', ['Drop sass', 'b']],
+  ['what remains', '## Current state\n- builds\n## What remains\n- a\n## How to run\n- npm start', ['a']],
+  ['numbered lines for headings', 'Task 1.1: a\n- Start: x\n\nTask 1.2: b\n- Start: y', ['Task 1.1: a', 'Task 1.2: b']],
+  ['a tag in brackets', '- [ ] a\n## Notes\n- [P] runs in parallel', ['a']],
   ['colour codes', '\x1B[32m- [ ] a\x1B[0m\n- \x1B[1m[x]\x1B[0m b', ['a']],
 ])('tasks with %s', (_, markdown, tasks) => {
   const { lines, total, doubt } = openTasks(markdown);
@@ -43,6 +53,12 @@ test.each([
   ['bullets under a numbered heading', '## 1. Port the cart\n- main.py\n- config.yml'],
   ['a short bullet over others', '- Dark mode\n  - grey\n  - black\n- Round the totals'],
   ['a heading that a table may call finished', '| Task | Status |\n|-|-|\n| Cart | done |\n## Task 1: Cart'],
+  ['a remark after a ticked list', `## To do\n- [x] a\n\n${PROSE}`],
+  ['a task in the text above bullets', 'Add a cart\n\nAlso:\n- a'],
+  ['only a quotation', '> shrink the logo'],
+  ['only HTML', '<ul><li>shrink the logo</li></ul>'],
+  ['the same labels under each paragraph', 'Cart\n- Owner: Ada\n\nTotals\n- Owner: Bo'],
+  ['numbered chapters', `## 1. The idea\n${PROSE}\n## 2. The work\n${PROSE}\n### 2.1 Cart\n- x`],
   ['quoted boxes', '> - [ ] a\n\n## Done\n- b'],
 ])('belay cannot tell with %s', (_, markdown) => {
   const { lines, total, doubt } = openTasks(markdown);
@@ -57,11 +73,43 @@ test.each([
   ['a bullet among boxes', '- [ ] a\n- b', ['a']],
   ['next steps in prose', `- [ ] a\n## Next steps\n${PROSE}`, ['a']],
   ['a heading that is marked open and has no box', '- [ ] a\n## 🚧 Totals', ['a']],
+  ['bullets under "Testing"', '- [ ] a\n## Testing\n- vitest runs in CI', ['a']],
+  ['a phase that is about notes', '- [ ] a\n## Phase 2: Release notes\n- b', ['a']],
+  ['a row that sums up others', '| Task | Status |\n|-|-|\n| **Cart** | open |\n| a | open |', ['a']],
+  ['a box that ends in DONE', '- [ ] a\n- [ ] b DONE', ['a']],
   ['one status that is unknown', '## a\nStatus: todo\n## b\nStatus: purple', ['a']],
 ])('with %s, what is surely open is listed without a count', (_, markdown, tasks) => {
   const { lines, total, doubt } = openTasks(markdown);
   expect(lines.filter((line) => line.startsWith('- '))).toEqual(tasks.map((task) => `- ${task}`));
   expect([total, doubt]).toEqual([undefined, expect.any(String)]);
+});
+
+test.each([
+  ['numbered headings', `## 1. Cart\n${PROSE}\n## 2. Tax ✅\n${PROSE}\n## 3. Totals\n- x`, ['1. Cart', '3. Totals']],
+  ['headings that start with a verb', '## Add a cart\n- x\n## Fix the log\n- y', ['Add a cart', 'Fix the log']],
+  [
+    'described headings with the same parts',
+    `## Slow cart\n${PROSE}\n### The fix\n${PROSE}\n## Wrong tax\n${PROSE}\n### The fix\n${PROSE}`,
+    ['Slow cart', 'Wrong tax'],
+  ],
+  ['things to do under numbered headings', '## 1. Cart\n- Add a\n## 2. Tax\n- Fix b', ['Add a', 'Fix b']],
+  ['plain lines', 'Shop:\ndark mode\ncoupons (done)\nRound the totals', ['dark mode', 'Round the totals']],
+  ['a dash in a box', '- [ ] a\n- [-] b', ['a', '[-] b']],
+  ['a box left open among ticked ones', '## Phase 1 (done)\n- [x] a\n- [ ] b', ['b']],
+  ['a bullet that speaks of being done', '- cart, mostly done by Ada\n- b', ['cart, mostly done by Ada', 'b']],
+])('with %s, what is likely open is listed without a count', (_, markdown, tasks) => {
+  const { lines, total, doubt } = openTasks(markdown);
+  expect(lines.filter((line) => line.startsWith('- '))).toEqual(tasks.map((task) => `- ${task}`));
+  expect([total, doubt]).toEqual([undefined, expect.any(String)]);
+});
+
+test('a file whose tasks are only likely does not hide one that marks them', () => {
+  const project = sandbox().project('project', { files: { 'TASKS.md': '## Add a cart\n## Fix the tax' } });
+  expect(project.belay('context').stdout).toMatch(
+    /## Some open tasks in TASKS.md\n.*headings read as tasks.*\n- Add a/,
+  );
+  project.write({ 'TODO.md': '- [ ] a' });
+  expect(project.belay('context').stdout).toMatch(/1 open task in TODO.md\n\(TASKS.md may hold.*\n- a/);
 });
 
 test('the briefing says that there may be more, and why', () => {

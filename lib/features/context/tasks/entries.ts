@@ -2,7 +2,7 @@
 import type { Tokens } from 'marked';
 import { itemsWithin, withoutEmphasis, type Part } from '../../../core/text/markdown.ts';
 import { oneLine } from '../../../core/text/shape.ts';
-import { markOf, stateOfPhrase, stateOfStatus, statusIn, type Legend, type State } from './states.ts';
+import { markOf, stateOfPhrase, stateOfStatus, stateOfTitle, statusIn, type Legend, type State } from './states.ts';
 
 export interface Entry {
   text: string;
@@ -10,6 +10,8 @@ export interface Entry {
   form: 'box' | 'row' | 'sign' | 'plain';
   /** Of a plain entry, what the line above its list says. */
   state?: State | 'unknown';
+  /** It is taken as open, but something in it says otherwise. */
+  mayBeFinished?: boolean;
   inner: Entry[];
 }
 
@@ -19,6 +21,11 @@ const TASK_COLUMN = /\b(?:tasks?|to-?dos?|items?|tickets?|story|issues?|bugs?|ta
 const TITLE_COLUMN = /title|name|summary|description|feature|what|work|action/i;
 const PLACEHOLDER = /^[\s*_([.…—–-]*(?:(?:none|nothing|empty|n\/a)(?: yet| here| currently| right now)?\W*)?$/i;
 const SIDE_COLUMN = /^(?:priority|owner|assignee|effort|estimate|due|date)$/i;
+const SPEAKS_OF_DONE = /(?<!\b(?:be|not|yet) )\b(?:done|completed|finished|implemented|shipped)\b/i;
+const UNKNOWN_BOX = /^\[\p{L}\] /u;
+const ENDS_DONE = /(?:(?<!\b(?:as|to|is)) DONE|\([Dd]one\)|✅)[\s.*]*$/u;
+const BULLET = /^\s*(?:[-*+]|\d+[.)])\s*/;
+const MARK_AND_MEANING = /^(\[.?\]|\p{Extended_Pictographic})[^\p{L}]*([\p{L} ']*)/u;
 const ID_COLUMN = /^(?:#|no\.?|key|(?:\w+ )?id)$/i;
 
 export function entriesOf({ blocks }: Part, legend: Legend): Entry[] {
@@ -26,7 +33,7 @@ export function entriesOf({ blocks }: Part, legend: Legend): Entry[] {
   return blocks.flatMap((block) => {
     if (block.type === 'paragraph') label = stateOfIntro(block.text.split('\n').at(-1) ?? '');
     if (block.type === 'table') return rowsOf(block);
-    if (block.type !== 'list') return [];
+    if (block.type !== 'list' || explainsMarks(block)) return [];
     const entries = block.items.flatMap((item) => entryOf(item, legend));
     return entries.map((entry) => (entry.form === 'plain' ? { ...entry, state: label } : entry));
   });
@@ -36,13 +43,21 @@ export function flatten(entries: Entry[]): Entry[] {
   return entries.flatMap((entry) => [entry, ...flatten(entry.inner)]);
 }
 
+/** A legend has each mark once, and mostly a status after it. */
+function explainsMarks({ items }: Tokens.List): boolean {
+  const pairs = items.map(({ raw }) => MARK_AND_MEANING.exec(withoutEmphasis(raw.replace(BULLET, ''))));
+  const statuses = pairs.filter((pair) => pair?.[2] && stateOfTitle(pair[2]));
+  const marks = new Set(pairs.map((pair) => pair?.[1]));
+  return items.length > 1 && marks.size === items.length && !marks.has(undefined) && statuses.length * 2 > items.length;
+}
+
 function stateOfIntro(line: string): Entry['state'] {
-  const speaksOfDone = /\b(?:done|completed|finished|implemented|shipped)\b.*:\W*$/i.test(line);
-  return stateOfPhrase(line) ?? (speaksOfDone ? 'unknown' : undefined);
+  const speaksOfDone = SPEAKS_OF_DONE.test(line) && /:\W*$/.test(line);
+  return stateOfTitle(line) ?? (speaksOfDone ? 'unknown' : undefined);
 }
 
 function entryOf(item: Tokens.ListItem, legend: Legend): Entry[] {
-  const body = item.raw.replace(/^\s*(?:[-*+]|\d+[.)])\s*/, '');
+  const body = item.raw.replace(BULLET, '');
   const line = oneLine(body.split(/\n[ \t]*(?:\n|[-*+]\s|\d+[.)]\s)/, 1).join(''), 2000);
   const inner = itemsWithin(item).flatMap((one) => entryOf(one, legend));
   const mark = markOf(line, legend);
@@ -50,11 +65,20 @@ function entryOf(item: Tokens.ListItem, legend: Legend): Entry[] {
   const isLegend =
     mark && /^(?:\[[^\]]*\]\s*)?\W*(?:to ?do|not started|pending|in progress|done|completed?|blocked)\W*$/i.test(text);
   if (inner.length === 0 && (isLegend || PLACEHOLDER.test(text) || /^\[[^\]]*\]\(#[^)]*\)$/.test(text))) return [];
-  if (mark?.kind === 'box') return [{ text, form: 'box', state: mark.state, inner }];
+  if (mark?.kind === 'box') {
+    const isContradicted = mark.state === 'open' && ENDS_DONE.test(line);
+    return [
+      { text, form: 'box', state: isContradicted ? 'unknown' : mark.state, mayBeFinished: mark.isAmbiguous, inner },
+    ];
+  }
   if (statusIn(line) && /^\W*\S+ ?[:：]/.test(withoutEmphasis(line))) return [{ text, form: 'plain', inner }];
   const status = statusIn(body);
   const state = mark?.state ?? (status && (stateOfStatus(status) ?? 'unknown'));
-  return [state ? { text, form: 'sign', state, inner } : { text, form: 'plain', inner }];
+  return [
+    state
+      ? { text, form: 'sign', state, inner }
+      : { text, form: 'plain', mayBeFinished: SPEAKS_OF_DONE.test(line) || UNKNOWN_BOX.test(line), inner },
+  ];
 }
 
 function rowsOf({ header, rows }: Tokens.Table): Entry[] {
@@ -81,6 +105,8 @@ function rowsOf({ header, rows }: Tokens.Table): Entry[] {
   const shown = [id, task ?? others[0] ?? -1, named(TITLE_COLUMN)[0] ?? -1].filter((column) => column >= 0);
   const columns = [...new Set(shown.length > 0 ? shown : others.toSorted((a, b) => width(b) - width(a)).slice(0, 1))];
 
+  const isBold = ([first = '']: string[]) => first.startsWith('**');
+  const areAllBold = cells.every(isBold);
   const saysOpen = cells.some((row) => stateOfPhrase(row[status] ?? '') === 'open');
   const form = task !== undefined || id >= 0 || saysOpen ? 'row' : 'sign';
 
@@ -92,6 +118,8 @@ function rowsOf({ header, rows }: Tokens.Table): Entry[] {
     if (status < 0)
       return [{ text, form: 'plain', state: isStruck || row.join().includes('✅') ? 'closed' : undefined, inner: [] }];
     const state = isStruck ? 'closed' : (stateOfStatus(row[status] ?? '') ?? 'unknown');
-    return [{ text, form, state, inner: [] }];
+    // A bold row among others may sum up those below it.
+    const mayBeSum = state === 'open' && isBold(row) && !areAllBold;
+    return [{ text, form, state: mayBeSum ? 'unknown' : state, inner: [] }];
   });
 }

@@ -1,10 +1,12 @@
 // Whether what was found in a task file can be counted.
 import { oneLine } from '../../../core/text/shape.ts';
+import { areMostlyActions } from './actions.ts';
 import { outlineOf } from './outline.ts';
 import { surveyOf, type Survey, type Task } from './survey.ts';
+import { markTaskHeadings } from './unmarked-headings.ts';
 
 export interface Reading {
-  /** The open tasks under their headings. With a doubt, only those that the file itself calls open. */
+  /** The open tasks under their headings. With a doubt, only those that are marked or read as such. */
   lines: string[];
   /** Never given with a doubt. */
   total?: number;
@@ -13,6 +15,8 @@ export interface Reading {
   /** Unticked boxes that were left out, since what they stand under is finished. */
   overruled: number;
   usesBoxes: boolean;
+  /** There is a doubt, and the file itself calls none of the lines open. */
+  isGuess: boolean;
 }
 
 /** With a larger share of paragraphs and code, unmarked bullets are likely part of the text. */
@@ -22,17 +26,36 @@ const NOT_SHOWN = /^[ \t]*(```|~~~)[^]*?^[ \t]*\1|<!--[^]*?-->/gm;
 const EMPTY_BOX = /^[ \t>]*(?:[-*+]|\d+[.)]) \[ \] +\S/m;
 
 export function openTasks(markdown: string): Reading {
-  const survey = surveyOf(outlineOf(markdown));
+  const top = outlineOf(markdown);
+  markTaskHeadings(top);
+  const survey = surveyOf(top);
   const { tasks, overruled, usesBoxes } = survey;
   const doubt = doubtAbout(survey, markdown);
-  return doubt
-    ? { lines: linesOf(tasks.filter(({ guessed }) => !guessed)), doubt, overruled, usesBoxes }
-    : { lines: linesOf(tasks), total: tasks.length, overruled, usesBoxes };
+  const isGuess = doubt !== undefined && tasks.every(({ guessed }) => guessed);
+  const reading = { lines: linesOf(doubt ? worthListing(tasks) : tasks), overruled, usesBoxes, isGuess };
+  if (doubt) return { ...reading, doubt };
+  const [unsure] = survey.mayBeFinished;
+  return unsure
+    ? { ...reading, doubt: `"${oneLine(unsure, 60)}" may be finished` }
+    : { ...reading, total: tasks.length };
+}
+
+/** In doubt, unmarked bullets are listed only if they read as things to do. */
+function worthListing(tasks: Task[]): Task[] {
+  const isLoose = ({ guessed, form }: Task) => guessed && form === 'bullets';
+  const readAsTasks = !tasks.some(isInferred) && areMostlyActions(tasks.filter(isLoose));
+  return readAsTasks ? tasks : tasks.filter((task) => !isLoose(task));
+}
+
+function isInferred({ guessed, form }: Task): boolean {
+  return guessed && (form === 'headings' || form === 'lines');
 }
 
 /** A count needs all open tasks in one form, and nothing left over that could be another. */
 function doubtAbout(survey: Survey, text: string): string | undefined {
   const { tasks, leftOver, usesBoxes, prose, isEmpty, hasFinished } = survey;
+  const inferred = tasks.find(isInferred);
+  if (inferred) return `its ${inferred.form} read as tasks, but nothing marks them as open`;
   const isProse = prose > Math.max(INTRODUCTION, text.length * MOST_PROSE);
   if (isProse && tasks.some(({ guessed }) => guessed)) return 'it is mostly prose';
   if (leftOver[0] !== undefined) return `"${oneLine(leftOver[0], 60)}" may be or hold other tasks`;

@@ -1,31 +1,40 @@
 // A task file as a tree of headings, each with what it says of itself.
 import { partsOf, withoutEmphasis, withoutPastedDamage, type Part } from '../../../core/text/markdown.ts';
+import { isAction } from './actions.ts';
 import { entriesOf, flatten, type Entry } from './entries.ts';
-import { bare, legendIn, markOf, stateOfPhrase, stateOfStatus, statusIn, type Legend, type State } from './states.ts';
+import { bare, legendIn, markOf, stateOfStatus, stateOfTitle, statusIn, type Legend, type State } from './states.ts';
 
 export interface Heading {
   title: string;
   depth: number;
   /**
-   * `task`: by its box, status line, number or fields. `list`: titled as one, such as "Backlog". `notes`: its plain
-   * bullets are no tasks. `sample`: nothing in it is one.
+   * `task`: by its box, status line, number or fields. `likely task`: only by how it and its peers read. `list`:
+   * titled as one, such as "Backlog". `notes`: its plain bullets are no tasks. `sample`: nothing in it is one.
    */
-  role: 'title' | 'task' | 'list' | 'notes' | 'sample' | 'other';
+  role: 'title' | 'task' | 'likely task' | 'list' | 'notes' | 'sample' | 'other';
   /** `ticked` has only a check mark before its title. */
   state?: State | 'unknown' | 'ticked';
-  /** The length of its paragraphs and code. */
+  /** The length of all that is no list or table. */
   prose: number;
+  /** Of its paragraphs. */
+  lines: string[];
   entries: Entry[];
   below: Heading[];
 }
 
 /** A box or a check mark that starts a line without a bullet, or without a space after one. */
 const UNLISTED = /^([ \t]*)(?:[-*•]|• )?(?=\[[ xX~√✓✔]?\] |[☐⬜☑✅🔲]\uFE0F? )/gmu;
+/** A bullet that Markdown does not know. */
+const ODD_BULLET = /^([ \t]*)(?:(?:->|=>|--|[–—→]) +|[•●·] *|-(?=\p{L}))(?=\S)/gmu;
+/** "Task 2.1: Cart" on a line of its own heads what follows. */
+const UNMARKED_HEADING = /^(?=(?:\*\*)?Task \d[\d.]*(?::| [—–-] ))/gm;
 const SAMPLE =
   /^(?:(?:task |item |status |entry )?(?:legend|key|template)|(?:task|item|entry) format|(?:table of )?contents|how to use.*|definition of done)$/i;
 const NOTES =
-  /\b(?:notes?|rules?|conventions?|guidelines?|format|examples?|principles|instructions|references?|resources|links|context|background|overview|summary|about|purpose|how to|how this|decisions?|assumptions|constraints|non-goals|team|stack|architecture|commands|criteria|changelog|history|log|methodology|risks|metrics)$/i;
-const LIST = /^(?:\S+ )?(?:to[ -]?dos?|tasks|backlog|queue|bugs|issues|ideas|wishlist|next steps|nice to have)$/i;
+  /\b(?:notes?|rules?|conventions?|guidelines?|format|examples?|principles|instructions|references?|resources|links|context|background|overview|summary|about|purpose|how to|how this|decisions?|assumptions|constraints|non-goals|team|stack|architecture|commands|criteria|changelog|history|log|methodology|risks|metrics|(?:current|project) stat(?:e|us))$|^how to |(?:说明|备注|原则|规则|约定|注意事項|メモ|참고|규칙)$/i;
+const LIST =
+  /^(?:\S+ )?(?:to[ -]?dos?|tasks|backlog|queue|bugs|issues|ideas|wishlist|next steps|nice to have)$|^what(?:'s| is)? (?:remains|left|next)\b/i;
+const STAGE = /^(?:phase|step|sprint|milestone) \d/i;
 const FINISHED =
   /^(?:recently )?(?:done(?! when| criteria| means)|completed|finished|shipped|cancell?ed|archived)\b|^what(?:'s| is| was) done$/i;
 const NUMBERED =
@@ -34,7 +43,7 @@ const FIELD =
   /^[-*+ \t]*(?:owner|assignee|priority|estimate|effort|due|depends on|dependencies|acceptance(?: criteria)?|description|task) ?:/im;
 
 export function outlineOf(markdown: string): Heading {
-  const text = withoutPastedDamage(markdown).replace(UNLISTED, '$1- ');
+  const text = asMarkdown(withoutPastedDamage(markdown));
   const legend = legendIn(text);
   const parts = partsOf(text);
   const titles = parts.filter(({ depth }) => depth === 1);
@@ -46,22 +55,13 @@ export function outlineOf(markdown: string): Heading {
     open.at(-1)?.below.push(heading);
     open.push(heading);
   }
-  const top = open[0] as Heading;
-  if (!entriesIn(top).some(({ form, state }) => form === 'box' && state === 'open')) markRecords(top);
-  return top;
+  return open[0] as Heading;
 }
 
-/** Headings whose bullets have the same labels are filled-in forms, in whatever language: each is one task. */
-function markRecords({ below }: Heading): void {
-  const labelsOf = ({ entries }: Heading) => entries.map(({ text }) => /^([^:：]{1,24})[:：]/.exec(text)?.[1]);
-  const shapes = below
-    .map(labelsOf)
-    .map((labels) => labels.length > 1 && labels.every(Boolean) && labels.slice(0, 2).join());
-  for (const [index, heading] of below.entries()) {
-    const shape = shapes[index];
-    if (heading.role === 'other' && shape && shapes.indexOf(shape) !== shapes.lastIndexOf(shape)) heading.role = 'task';
-    markRecords(heading);
-  }
+function asMarkdown(text: string): string {
+  const listed = text.replace(UNLISTED, '$1- ').replace(UNMARKED_HEADING, '###### ');
+  // Beside real bullets, an arrow or a dash starts a remark.
+  return /^[ \t]*[-*+] /m.test(listed) ? listed : listed.replace(ODD_BULLET, '$1- ');
 }
 
 export function headingsIn(heading: Heading): Heading[] {
@@ -74,8 +74,12 @@ export function entriesIn(heading: Heading): Entry[] {
 
 function headingOf(part: Part, legend: Legend, isTitle: boolean): Heading {
   const { title, depth, blocks } = part;
-  const prose = blocks.reduce((sum, { type, raw }) => sum + (/^(?:paragraph|code)$/.test(type) ? raw.length : 0), 0);
-  const heading = { title, depth, prose, entries: entriesOf(part, legend), below: [] };
+  const texts = blocks.filter(
+    ({ type, raw }) => /^(?:paragraph|code|blockquote|html)$/.test(type) && !/^\s*<!--/.test(raw),
+  );
+  const prose = texts.reduce((sum, { raw }) => sum + raw.length, 0);
+  const lines = blocks.flatMap((block) => (block.type === 'paragraph' ? block.text.split('\n') : []));
+  const heading = { title, depth, prose, lines, entries: entriesOf(part, legend), below: [] };
   // The status of a whole document says nothing of its tasks.
   return isTitle ? { ...heading, role: 'title' } : { ...heading, ...meaningOf(part, legend) };
 }
@@ -98,14 +102,16 @@ function meaningOf({ title, blocks }: Part, legend: Legend): Pick<Heading, 'role
       .join('\n'),
   );
   const status = statusIn(own);
-  if (status) return { role: 'task', state: stateOfStatus(status) ?? markOf(title, legend)?.state ?? 'unknown' };
-  const phrase = FINISHED.test(name) ? 'closed' : stateOfPhrase(name);
+  if (status && !LIST.test(name))
+    return { role: 'task', state: stateOfStatus(status) ?? markOf(title, legend)?.state ?? 'unknown' };
+  const phrase = FINISHED.test(name) ? 'closed' : stateOfTitle(name);
   if (phrase === 'closed') return { role: 'list', state: phrase };
   const mark = markOf(title, legend);
   const state = mark?.kind === 'tick' ? 'ticked' : mark?.state;
-  if (phrase || LIST.test(name)) return { role: 'list', state: state === 'ticked' ? undefined : state };
+  if (phrase || (LIST.test(name) && !isAction(name)))
+    return { role: 'list', state: state === 'ticked' ? undefined : state };
   if (numbered || mark?.kind === 'box' || FIELD.test(own)) return { role: 'task', state };
-  return { role: NOTES.test(name) ? 'notes' : 'other', state };
+  return { role: NOTES.test(name) && !isAction(name) && !STAGE.test(name) ? 'notes' : 'other', state };
 }
 
 /** A status that is indented belongs to an item, and not to the heading. */

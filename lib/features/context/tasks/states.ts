@@ -6,13 +6,15 @@ export type State = 'open' | 'closed';
 const CLOSED = `done|completed?|finished|closed|archived?|shipped|cancell?ed|resolved|fixed|merged|implemented|released|
 deployed|delivered|verified|accepted|passed|dropped|rejected|abandoned|obsolete|superseded|skipped|removed|duplicate|
 won'?t ?(?:do|fix)|not (?:doing|planned|needed)|out of scope|n/a|erledigt|fertig|abgeschlossen|terminée?s?|fait|hech[oa]s?|
-completad[oa]s?|conclu[ií]d[oa]s?|feito|fatto|selesai|готово|сделано|выполнено|завершено|已?完成|已取消|完了(?:済み)?|완료`;
+completad[oa]s?|conclu[ií]d[oa]s?|feito|fatto|selesai|готово|сделано|выполнено|завершено|已?完成?|已取消|完了(?:済み)?|완료`;
 const OPEN = `to[ _-]?dos?|open|pending|new|backlog|planned|planning|proposed|draft|ready|queued|next|up next|now|later|
 someday|upcoming|future|remaining|outstanding|active|current|doing|wip|started|ongoing|underway|in[ _-]?progress|
 in[ _-]flight|(?:in[ _-]|needs[ _-]|under )?review|testing|blocked|waiting|awaiting|on[ _-]hold|paused|parked|deferred|
 postponed|partial(?:ly)?|incomplete|unfinished|not[ _-](?:yet )?(?:started|done|completed?|implemented|fixed)|missing|tbd|
 offen|à faire|en cours|pendientes?|pendentes?|en (?:curso|progreso)|em andamento|в работе|в процессе|待办|待开始|未开始|未完成|
 进行中|未着手|進行中|未完了|대기|예정|진행 ?중`;
+/** As a status these are clear, but as a heading or a label they mostly name a kind of work. */
+const TOPIC = /^(?:testing|review|planning|draft|duplicate)\b/i;
 const words = (list: string) => `(?:${list.replaceAll('\n', '')})`;
 const THINGS = '(?: (?:tasks?|items?|work|issues?|bugs?|features?|list|steps?|up))?';
 const WHEN = String.raw`(?:,? (?:(?:on|in) )?v?\d[\d./-]*| (?:today|so far|(?:this|last) \w+))?`;
@@ -31,7 +33,7 @@ const SHORTCODES: [RegExp, string][] = [
 ];
 const STRUCK = /^(?:[\d.)\s]*)(?:~~|<(?:s|del|strike)>)/;
 const BOX = /^\[([^\]]{0,20})\](?![([])\s*/u;
-const SEPARATOR = /\s[-|/]+\s|[—–:：()（）[\]]/;
+const SEPARATOR = /\s[-|/]+\s|-{2,}|\s[#@]|[—–:：()（）[\]]/;
 const STATUS_LINE = /(?:^|[|·] )[-*+> \t]*(?:status|state|estado|statut|статус|状态|状態|상태) ?[:：][ \t]*(.+)/im;
 
 /** What a file's legend says that a character in a box means. */
@@ -51,6 +53,11 @@ export function legendIn(markdown: string): Legend {
 export function stateOfPhrase(text: string): State | undefined {
   const phrase = bare(text);
   return IS_CLOSED.test(phrase) ? 'closed' : IS_OPEN.test(phrase) ? 'open' : undefined;
+}
+
+/** For a heading, or a label within a line. */
+export function stateOfTitle(text: string): State | undefined {
+  return TOPIC.test(bare(text)) ? undefined : stateOfPhrase(text);
 }
 
 /** For what follows "Status:", or stands in such a column. */
@@ -73,6 +80,8 @@ export interface Mark {
   kind: 'box' | 'tick' | 'sign';
   /** The text, less a box that says nothing more than that it is open. */
   text: string;
+  /** `[-]` is cancelled to some tools, and under way to others. */
+  isAmbiguous?: boolean;
 }
 
 /** How one line, an item or a heading, says of itself that it is open or not. */
@@ -83,7 +92,9 @@ export function markOf(line: string, legend: Legend): Mark | undefined {
   if (boxed) {
     const rest = text.slice(text.indexOf(']') + 1).replace(/^[*`]*\s+/, '');
     const isStruck = /^~~.*~~(?:\s*[(—–-].*)?$/.test(rest);
-    return { state: isStruck ? 'closed' : boxed, kind: 'box', text: inBox?.trim() ? `${box.trim()} ${rest}` : rest };
+    const shown = inBox?.trim() ? `${box.trim()} ${rest}` : rest;
+    const isAmbiguous = inBox === '-' && !legend.has(inBox);
+    return { state: isStruck ? 'closed' : boxed, kind: 'box', text: shown, isAmbiguous };
   }
   const plain = withoutEmphasis(text);
   const state = STRUCK.test(plain) ? 'closed' : (stateOfLabel(plain) ?? (UNDONE.test(plain) ? 'open' : undefined));
@@ -95,10 +106,10 @@ export function markOf(line: string, legend: Legend): Mark | undefined {
 function stateOfBox(content: string, legend: Legend): State | undefined {
   if (content === '') return 'open';
   if (legend.has(content)) return legend.get(content);
-  if (/^[x×-]$/i.test(content) || TICK.test(content)) return 'closed';
-  // `[1]` is a footnote and `[P1]` a tag, but `[~]`, `[/]` and `[🚧]` are work under way.
+  if (/^[x×]$/i.test(content) || TICK.test(content)) return 'closed';
+  // `[1]` is a footnote and `[P]` a tag, but `[~]`, `[/]` and `[🚧]` are work under way.
   const phrase = content.split(/[:,(]/, 1).join('');
-  return stateOfPhrase(phrase) ?? (/^(?:\D|[^\p{L}\d]+)$/u.test(content) ? 'open' : undefined);
+  return stateOfPhrase(phrase) ?? (/^[^\p{L}\d]+$/u.test(content) ? 'open' : undefined);
 }
 
 /** "DONE: cart", "Cart (done)", "Phase 1 ✅ Complete" and "Cart DONE", but not "Complete the cart". */
@@ -106,7 +117,7 @@ function stateOfLabel(text: string): State | undefined {
   const pieces = text.split(new RegExp(`${SEPARATOR.source}|${TICK.source}`, 'u')).filter((piece) => bare(piece));
   const shouted = /[a-z\d]/.test(text) ? /^(?:DONE|TODO|WIP)\b|(?<=[a-z\d] )[A-Z ]{4,}$/.exec(text)?.[0] : undefined;
   const afterNumber = /^\W*\w+ [\d.]+ (\w+)\W*$/.exec(text)?.[1];
-  const states = [pieces.at(-1), pieces[0], shouted, afterNumber].map((piece) => piece && stateOfPhrase(piece));
+  const states = [pieces.at(-1), pieces[0], shouted, afterNumber].map((piece) => piece && stateOfTitle(piece));
   // In "Review: the cart ✅" the tick has the last word.
   return states.includes('closed')
     ? 'closed'

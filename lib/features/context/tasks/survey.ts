@@ -1,15 +1,17 @@
 // Sorts all that a task file holds into open tasks, what is surely none, and what is left over.
 import { withoutEmphasis } from '../../../core/text/markdown.ts';
+import { areMostlyActions, isAction } from './actions.ts';
 import { flatten, type Entry } from './entries.ts';
 import { entriesIn, headingsIn, type Heading } from './outline.ts';
+import { hasTaskPerLine, isOpenLine } from './plain-lines.ts';
 
 export interface Task {
-  form: 'boxes' | 'tables' | 'bullets' | 'headings';
+  form: 'boxes' | 'tables' | 'bullets' | 'headings' | 'lines';
   /** Of the heading above it. */
   title: string;
   text: string;
   indent: string;
-  /** Neither a mark nor its heading calls it a task. */
+  /** Neither a mark nor the heading above it calls it a task. */
   guessed: boolean;
 }
 
@@ -17,8 +19,10 @@ export interface Survey {
   tasks: Task[];
   /** Headings and items that could be open tasks, but were not taken as such. */
   leftOver: string[];
+  /** Among the tasks, but perhaps not open. */
+  mayBeFinished: string[];
   overruled: number;
-  /** The length of all paragraphs and code. */
+  /** The length of all that is no list or table. */
   prose: number;
   usesBoxes: boolean;
   isEmpty: boolean;
@@ -50,6 +54,7 @@ class Surveyor {
   /** Boxes or headings are its form, beside which an emoji or a word such as "Next:" proves little. */
   readonly #hasFirmForm: boolean;
   readonly #hasOpenBoxes: boolean;
+  readonly #hasTaskPerLine: boolean;
   readonly #hasFinishedRows: boolean;
   /** The words in the titles of tasks. */
   readonly #ids: Set<string>;
@@ -63,11 +68,12 @@ class Surveyor {
     this.#hasFirmForm = usesBoxes || titles.length > 0;
     this.#hasOwnForm = this.#hasFirmForm || open.some(({ form }) => form === 'row') || open.length * 4 > entries.length;
     this.#hasOpenBoxes = open.some(({ form }) => form === 'box');
+    this.#hasTaskPerLine = entries.length === 0 && hasTaskPerLine(headings);
     this.#hasFinishedRows = entries.some(({ form, state }) => form === 'row' && state === 'closed');
     this.#ids = new Set(titles.flatMap((title) => title.split(/[\s:[\]]+/)));
     const isEmpty = prose + entries.length === 0 && !headings.some(({ depth, role }) => depth > 1 && role === 'other');
     const hasFinished = [...headings, ...entries].some(({ state }) => state === 'closed');
-    this.survey = { tasks: [], leftOver: [], overruled: 0, prose, usesBoxes, isEmpty, hasFinished };
+    this.survey = { tasks: [], leftOver: [], mayBeFinished: [], overruled: 0, prose, usesBoxes, isEmpty, hasFinished };
     this.#read(top, { title: '' });
   }
 
@@ -77,33 +83,59 @@ class Surveyor {
     const steps = entriesIn(heading).filter(({ form }) => form === 'box' || form === 'row');
     const unticked = steps.filter((step) => step.state === 'open').length;
     if (state === 'closed' || (state === 'ticked' && unticked === 0)) {
-      this.survey.overruled += unticked;
-      // A finished phase may still have a part that is plainly not.
-      for (const inner of below.filter((one) => one.state === 'open' && one.role !== 'other')) this.#read(inner, above);
+      this.#readFinished(heading, above);
       return;
     }
     const holdsTasks = below.flatMap(headingsIn).some((inner) => inner.role === 'task');
-    const isDescribed = above.role === 'list' && role === 'other' && below.length === 0 && heading.entries.length === 0;
-    if (((role === 'task' && !holdsTasks) || isDescribed) && unticked === 0) {
+    const isDescribed =
+      !this.#hasTaskPerLine &&
+      above.role === 'list' &&
+      role === 'other' &&
+      below.length === 0 &&
+      heading.entries.length === 0;
+    if (((role === 'task' && !holdsTasks) || role === 'likely task' || isDescribed) && unticked === 0) {
       if (state === 'open' || steps.length === 0) this.#readTask(heading, above);
       return;
     }
     const inherits = role === 'other' || (above.role === 'task' && role === 'notes');
     const here = { title: depth > 1 ? title : '', role: inherits ? above.role : role };
-    this.#readEntries(heading, here);
+    if (this.#hasTaskPerLine) this.#readLines(heading, here);
+    else this.#readEntries(heading, here);
     for (const inner of below) this.#read(inner, holdsTasks && role === 'task' ? { title: here.title } : here);
+  }
+
+  #readFinished({ title, entries, below }: Heading, above: Place): void {
+    const items = flatten(entries);
+    const unticked = items.filter(({ form, state }) => (form === 'box' || form === 'row') && state === 'open');
+    // Who ticked the others left these open on purpose, whatever the heading says.
+    if (unticked.length > 0 && items.some(({ state }) => state === 'closed')) {
+      for (const entry of entries) this.#readEntry(entry, title, 'detail', '');
+      for (const { text } of unticked) this.survey.mayBeFinished.push(text);
+    } else this.survey.overruled += unticked.length;
+    for (const inner of below.filter(({ role }) => role !== 'sample')) {
+      // A finished phase may still have a part that is plainly not.
+      if (inner.state === 'open' && inner.role !== 'other') this.#read(inner, above);
+      else this.#readFinished(inner, above);
+    }
   }
 
   #readTask(heading: Heading, above: Place): void {
     const { state, title } = heading;
+    const guessed = heading.role === 'likely task';
     // Without a status of its own, it may be finished by what a table or its own text says.
     const mayBeDone = this.#hasFinishedRows || entriesIn(heading).some((entry) => entry.state === 'closed');
     if (state === 'unknown' || (!state && mayBeDone)) this.survey.leftOver.push(title);
-    else this.survey.tasks.push({ form: 'headings', title: above.title, text: title, indent: '', guessed: false });
+    else this.survey.tasks.push({ form: 'headings', title: above.title, text: title, indent: '', guessed });
+  }
+
+  #readLines({ lines }: Heading, { title, role }: Place): void {
+    if (role === 'notes') return;
+    for (const text of lines.filter(isOpenLine))
+      this.survey.tasks.push({ form: 'lines', title, text, indent: '', guessed: true });
   }
 
   #readEntries(heading: Heading, here: Place): void {
-    const { entries, prose, role, below, title, state } = heading;
+    const { entries, prose, lines, role, below, title, state } = heading;
     const unmarked = this.#unmarkedIn(heading, here);
     const before = this.survey.tasks.length;
     for (const entry of entries) this.#readEntry(entry, here.title, unmarked, '');
@@ -113,16 +145,23 @@ class Surveyor {
     // Beside empty boxes, a paragraph is a remark unless its heading announces tasks.
     const textCounts =
       role === 'list' ? prose > DESCRIPTION / 2 : state === 'open' || (prose > 0 && !this.#hasOpenBoxes);
-    // Bullets under a description or a number may be the details of one task, and so may those under a short bullet.
+    // Bullets may be the details of one task: under a description, a number or a short bullet, or if a label recurs.
+    const labels = entries.filter(isField).map(({ text }) => text.split(':', 1).join(''));
     const mayBeDetails =
+      new Set(labels).size < labels.length ||
       (role === 'other' && (prose > DESCRIPTION || /^\W*\d+[.)]/.test(title))) ||
       (entries.some((entry) => isGroup(entry) && !/[:：]\W*$/.test(entry.text)) && !entries.every(isGroup));
-    const hasGuessed = this.survey.tasks.slice(before).some(({ guessed }) => guessed);
-    if ((isOnlyText && textCounts) || (hasGuessed && mayBeDetails))
+    const found = this.survey.tasks.slice(before);
+    const hasGuessed = found.some(({ guessed }) => guessed);
+    const hasTaskInText = lines.some((line) => isAction(line) && isOpenLine(line));
+    const hasOnlyTextLeft = role === 'list' && entries.length > 0 && found.length === 0 && !this.#hasOpenBoxes;
+    if (((isOnlyText || hasOnlyTextLeft) && textCounts) || (hasGuessed && (mayBeDetails || hasTaskInText)))
       this.survey.leftOver.push(title || 'Its first list');
   }
 
   #unmarkedIn({ role, entries, prose }: Heading, here: Place): Unmarked {
+    // Where any bullet may be a task, "Architecture" is as likely an area of work as a note.
+    if (here.role === 'notes' && !this.#hasOwnForm && areMostlyActions(entries)) return 'left over';
     if (here.role === 'notes' || here.role === 'task') return 'detail';
     const marksOpen = flatten(entries).some(({ form, state }) => form !== 'plain' && state === 'open');
     // Beside boxes, "Target: 30 ms" describes them.
@@ -139,6 +178,7 @@ class Surveyor {
     const isTask = kind === 'task' || kind === 'guess';
     const shape = DRAWN_BOX.test(text) && this.survey.usesBoxes ? 'boxes' : FORMS[form];
     if (isTask) this.survey.tasks.push({ form: shape, title, text, indent, guessed: kind === 'guess' });
+    if (isTask && entry.mayBeFinished) this.survey.mayBeFinished.push(text);
     const within = isGroup(entry) && state !== 'closed' && !holdsBoxes(entry) ? unmarked : 'detail';
     if (within === 'detail' && !holdsBoxes(entry)) return;
     for (const one of inner) this.#readEntry(one, title, within, isTask ? `${indent}  ` : indent);
@@ -163,7 +203,9 @@ class Surveyor {
 function isGroup(entry: Entry): boolean {
   const { text, form, inner } = entry;
   const isLabel = /^(?:\S+ ){0,2}\S+[:：]$|^(?:\w+ )?\w+$/.test(withoutEmphasis(text));
-  return form !== 'box' && (holdsBoxes(entry) || (isLabel && inner.length > 0 && !inner.some(isField)));
+  return (
+    form !== 'box' && (holdsBoxes(entry) || (isLabel && !isAction(text) && inner.length > 0 && !inner.some(isField)))
+  );
 }
 
 function holdsBoxes({ inner }: Entry): boolean {
