@@ -1,30 +1,21 @@
 import type { HookContext } from '../lib/core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../lib/core/hook/outcome.ts';
 import type { Events } from '../lib/core/host/events.ts';
-import { trustAtFirstSight } from '../lib/core/project/strangers.ts';
 import { recentFaults } from '../lib/core/session/faults.ts';
 import { beginLife } from '../lib/core/session/life.ts';
 import { inheritUsage } from '../lib/core/session/usage.ts';
-import { endOrphans } from '../lib/core/system/orphans.ts';
-import { prepareScratch, sweep } from '../lib/features/cleanup/cleanup.ts';
+import { prepareScratch } from '../lib/features/cleanup/cleanup.ts';
 import { brief } from '../lib/features/context/brief.ts';
-import { dropUnwanted } from '../lib/features/context/handover/keep.ts';
 import { notify } from '../lib/features/notify/notify.ts';
-import { forgetReminders } from '../lib/features/remind/remind.ts';
 import { recoverAtStart } from '../lib/features/save/at-start.ts';
-import { prune } from '../lib/features/save/worktree/prune.ts';
 
 export default async function onSessionStart(event: Events['SessionStart'], hook: HookContext): Promise<Outcome> {
   if (event.source === 'compact') {
-    forgetReminders(hook.session);
+    (await import('../lib/features/remind/remind.ts')).forgetReminders(hook.session);
     return brief(hook, event.cwd, { session: hook.session, compacted: true });
   }
   const recovered = await attempt('recovery', () => recoverAtStart(hook));
-  hook.later('trust', trustAtFirstSight);
-  hook.later('handover', dropUnwanted);
-  hook.later('prune', prune);
-  hook.later('sweep', sweep);
-  hook.later('orphans', endOrphans);
+  hook.later('housekeeping', async (later) => (await import('./housekeeping.ts')).keepHouse(later));
   return combine(
     recovered,
     await attempt('faults', () => recentFaults(hook)),

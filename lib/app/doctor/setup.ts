@@ -78,8 +78,8 @@ function checkEntries(system: System, client: Client): Finding[] {
       (group) =>
         group?.matcher === matcher && handlersOf([group]).some((handler) => handler?.command === ours?.[0]?.command),
     );
-  const unregistered = Object.entries(groupsFor(client, 'settings')).flatMap(([event, group]) =>
-    isRegistered(event, group) ? [] : event,
+  const unregistered = Object.entries(groupsFor(client, 'settings')).flatMap(([event, groups]) =>
+    groups.every((group) => isRegistered(event, group)) ? [] : event,
   );
   if (unregistered.length > 0) findings.push(fail(`Not registered in ${file}: ${listSome(unregistered)}.`, REINSTALL));
   const harmful = Object.keys(groupsFor(client, 'plugin')).filter((event) =>

@@ -6,20 +6,18 @@ import { parseSettings } from '../../core/host/settings.ts';
 
 /** The settings text with belay's current entries, and all else as the user wrote it. */
 export function withOurEntries(client: Client, saved: string): string {
-  const entries = groupsFor(client, 'settings');
-  const kept = new Set<string>();
+  const missing = Object.entries(groupsFor(client, 'settings')).flatMap(([event, groups]) =>
+    groups.map((group) => ({ event, group })),
+  );
   const isCurrent = (event: string, group: HookGroup) => {
-    const keep = !kept.has(event) && isDeepStrictEqual(structuredClone(group), entries[event]);
-    if (keep) kept.add(event);
-    return keep;
+    const index = missing.findIndex((one) => isDeepStrictEqual(one, { event, group: structuredClone(group) }));
+    if (index >= 0) missing.splice(index, 1);
+    return index >= 0;
   };
   return keepingBom(saved, (body) => {
     let text = removeOurs(body.trim() ? body : '{}\n', isCurrent);
-    for (const [event, group] of Object.entries(entries)) {
-      if (kept.has(event)) continue;
-      const edits = modify(text, ['hooks', event, -1], group, { formattingOptions: styleOf(text) });
-      text = applyEdits(text, edits);
-    }
+    for (const { event, group } of missing)
+      text = applyEdits(text, modify(text, ['hooks', event, -1], group, { formattingOptions: styleOf(text) }));
     return text;
   });
 }

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dispatch, HANDLERS } from '../../../hooks/dispatch.ts';
+import { warmUp } from '../../../hooks/warm-up.ts';
 import { loadPersonal } from '../../core/config/personal.ts';
 import { clientProcess } from '../../core/host/client.ts';
 import { noteCall } from '../../core/ownership/calls.ts';
@@ -46,7 +47,7 @@ export async function serve(): Promise<void> {
     if (retiring) return call.answer({ status: 'declined', stdout: '', stderr: '' });
     busy++;
     if (call.event === 'SessionEnd') retire();
-    const { reply, session, finish } = await dispatch(
+    const { reply, session, finish, prepare } = await dispatch(
       call.event,
       call.payload,
       createSystem({ ...env, ...call.env }, call.signal),
@@ -54,6 +55,7 @@ export async function serve(): Promise<void> {
     if (session) sessions.add(session);
     call.answer(reply);
     await finish?.();
+    await prepare?.();
     busy--;
     lastCall = system.now();
   };
@@ -62,6 +64,8 @@ export async function serve(): Promise<void> {
   const channel = openChannel(join(folder, thisProcess()), (call) => void take(call));
   replaceFile(ready, `${thisProcess()}\n`);
   sweepWorkerFolders(system.places);
+  // Each step reports its own faults when it is really needed.
+  warmUp(system).catch(() => {});
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, retire);
 
   // It leaves a whole beat after retiring, so a launcher that had just seen it ready is declined and not left waiting.

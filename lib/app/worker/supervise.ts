@@ -13,7 +13,8 @@ import type { Places, System } from '../../core/system/system.ts';
 /** A worker that exits in good order removes its folder, and with it this count. */
 const MOST_STARTS = 3;
 
-const SMALL_HEAP = ['--max-semi-space-size=2', '--v8-pool-size=1', '--optimize-for-size'];
+/** A small heap, in which code that has not run for a while stays compiled. */
+const V8_FLAGS = ['--max-semi-space-size=2', '--v8-pool-size=1', '--no-flush-bytecode'];
 
 /** Where hooks/launcher/run.sh looks for this session's worker. */
 export function workerFolder({ places, env, client }: System): string {
@@ -34,7 +35,7 @@ export function ensureWorker(system: System, session: string): void {
   if (!claimFile(claim, thisProcess())) return;
   const worker = process
     .getBuiltinModule('node:child_process')
-    .spawn(process.execPath, [...SMALL_HEAP, programFile('start.cjs'), '--worker'], {
+    .spawn(process.execPath, [...V8_FLAGS, programFile('start.cjs'), '--worker'], {
       cwd: '/',
       env,
       detached: true,

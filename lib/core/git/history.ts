@@ -19,10 +19,9 @@ export async function readHistory<T>(
   repo: Repo,
   what: string,
   read: (git: SimpleGit) => Promise<T>,
-  timeoutMs = MINUTE,
 ): Promise<T> {
   const { simpleGit } = await import('simple-git');
-  const deadline = AbortSignal.timeout(timeoutMs);
+  const deadline = AbortSignal.timeout(MINUTE);
   const env = Object.entries(gitEnv(system.env)).filter(([name]) => NEEDED.test(name) || !GUARDED.test(name));
   const git = simpleGit({
     baseDir: repo.root,
@@ -47,16 +46,9 @@ export function readLog<Format extends Record<string, string>>(
   repo: Repo,
   format: Format,
   args: string[],
-  timeoutMs?: number,
 ): Promise<readonly Format[]> {
   // simple-git's own separator is a letter that Catalan and Italian subjects have.
   const options = { format, splitter: '\x1F', '--no-show-signature': null, '--encoding': 'UTF-8' };
   const selected = Object.fromEntries(args.map((arg) => [arg, null]));
-  return readHistory(
-    system,
-    repo,
-    'log',
-    async (git) => (await git.log<Format>({ ...options, ...selected })).all,
-    timeoutMs,
-  );
+  return readHistory(system, repo, 'log', async (git) => (await git.log<Format>({ ...options, ...selected })).all);
 }

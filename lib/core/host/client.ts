@@ -46,6 +46,8 @@ export interface Registration<Name extends EventName = EventName> {
   /** The client cannot wait for the work, which goes on after the reply. */
   hurried?: true;
   matcher?: string;
+  /** Matches the other tools, whose calls are only counted. The client does not wait for that. */
+  onlyCounted?: string;
   /** The client's name for the event, if that differs. */
   as?: string;
   /** It is registered in belay's plugin, and not in the settings. */

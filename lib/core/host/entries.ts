@@ -29,24 +29,24 @@ export function commandFor(client: Client, event: EventName): string {
 }
 
 /** By the client's name for each event. */
-export function groupsFor(client: Client, place: Place): Record<string, HookGroup> {
-  const entries: Record<string, HookGroup> = {};
+export function groupsFor(client: Client, place: Place): Record<string, HookGroup[]> {
+  const groups: Record<string, HookGroup[]> = {};
   for (const event of EVENT_NAMES) {
     const registration = client.events[event];
     if (!registration || (registration.inPlugin ? 'plugin' : 'settings') !== place) continue;
-    const { matcher, timeout, as = event } = registration;
-    entries[as] = {
-      ...(matcher && { matcher }),
-      hooks: [{ type: 'command', command: commandFor(client, event), timeout }],
-    };
+    const { matcher, onlyCounted, timeout, as = event } = registration;
+    const handler = { type: 'command', command: commandFor(client, event), timeout };
+    groups[as] = [
+      { ...(matcher && { matcher }), hooks: [handler] },
+      ...(onlyCounted ? [{ matcher: onlyCounted, hooks: [{ ...handler, async: true }] }] : []),
+    ];
   }
-  return entries;
+  return groups;
 }
 
 /** A whole file that holds only belay's entries. */
 export function entriesFile(client: Client, place: Place): string {
-  const hooks = Object.fromEntries(Object.entries(groupsFor(client, place)).map(([event, group]) => [event, [group]]));
-  return `${JSON.stringify({ hooks }, null, 2)}\n`;
+  return `${JSON.stringify({ hooks: groupsFor(client, place) }, null, 2)}\n`;
 }
 
 export function isOurHandler(handler: HookHandler | null): boolean {

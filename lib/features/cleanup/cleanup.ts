@@ -9,8 +9,6 @@ import { Problem } from '../../core/system/errors.ts';
 import { runInShell } from '../../core/system/shell-command.ts';
 import { SECOND } from '../../core/text/units.ts';
 
-export { sweep } from './sweep.ts';
-
 /** For all commands together. The client gives the whole of SessionEnd a minute, and saving comes first. */
 const DEADLINE = 30 * SECOND;
 

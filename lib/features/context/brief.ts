@@ -11,11 +11,9 @@ import { agentSection } from './agent-file.ts';
 import { commandSection } from './commands.ts';
 import { handoverSection, sessionSection } from './handover/tell.ts';
 import { historySection } from './history.ts';
-import { queueSection } from './queue.ts';
 import { savingSection } from './saving.ts';
 import { layOut, type Section } from './sections.ts';
 import { readStanding } from './standing.ts';
-import { stateSection } from './state.ts';
 import { surroundingsSection } from './surroundings.ts';
 
 /** For what joins the parts of a reply. */
@@ -61,15 +59,18 @@ export async function brief(
     faults.push(told('context', `The briefing lacks "${oneLine(title, 100)}". ${messageOf(error)}`));
     return undefined;
   };
+  // The Markdown parser is loaded while git runs.
   const sections = await Promise.all([
     section('the handover', 35, async () =>
       session && compacted
         ? sessionSection(workspace, session, await standing)
         : handoverSection(workspace, await standing, session),
     ),
-    section('the session state', 35, () => stateSection(workspace, folder, standing, report)),
+    section('the session state', 35, async () =>
+      (await import('./state.ts')).stateSection(workspace, folder, standing, report),
+    ),
     section('the agent context', 25, () => agentSection(workspace, folder)),
-    section('the queue', 12, () => queueSection(workspace, folder)),
+    section('the queue', 12, async () => (await import('./queue.ts')).queueSection(workspace, folder)),
     ...commands.map((command) =>
       section(command.title, 25 / commands.length, async () =>
         commandSection(workspace, command, (await standing)?.branch).catch(leftOut(command.title)),

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { parseAutoCommit } from '../../core/git/auto-commit.ts';
 import { Git, gitFailure } from '../../core/git/git.ts';
-import { readLog } from '../../core/git/history.ts';
 import type { Repo } from '../../core/git/locate.ts';
 import { versionOf } from '../../core/system/files.ts';
 import type { System } from '../../core/system/system.ts';
@@ -23,14 +22,7 @@ export interface Commit {
 }
 
 const MOST_COMMITS = 1000;
-const FORMAT = {
-  hash: '%h',
-  seconds: '%at',
-  author: '%an',
-  address: '%ae',
-  subject: '%s',
-  trailers: '%(trailers:only)',
-};
+const FORMAT = ['%h', '%at', '%an', '%ae', '%s', '%(trailers:only)'].join('%x1F');
 
 /** The user's commits on all local branches, newest first, from the eve of the last day on which there were any. */
 export function ownCommits(system: System, repo: Repo): Promise<Commit[]> {
@@ -64,9 +56,13 @@ async function logOwnCommits(system: System, repo: Repo): Promise<Commit[]> {
     `--author=<${email}>`,
     '--',
   ];
-  return (await readLog(system, repo, FORMAT, selection, GIT_DEADLINE))
-    .filter(({ author, address }) => author === name || address.toLowerCase() === email.toLowerCase())
-    .map(({ hash, seconds, subject, trailers }) => {
+  // Not through simple-git, whose loading would add a tenth to a session's start.
+  const args = ['log', '-z', '--no-show-signature', '--encoding=UTF-8', `--format=${FORMAT}`, ...selection];
+  return (await new Git(system, repo).text(args, { timeoutMs: GIT_DEADLINE }))
+    .split('\0')
+    .map((record) => record.split('\x1F'))
+    .filter(([, , author, address]) => author === name || address?.toLowerCase() === email.toLowerCase())
+    .map(([hash = '', seconds, , , subject = '', trailers]) => {
       const { session, verified, before } = parseAutoCommit(`\n${trailers}`);
       return {
         hash,

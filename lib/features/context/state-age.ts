@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { readHistory } from '../../core/git/history.ts';
+import { Git } from '../../core/git/git.ts';
 import { findUserFile, foldersToSearch } from '../../core/project/user-files.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { readHealth } from '../../core/saving/health.ts';
@@ -51,7 +51,7 @@ async function ageInCommits(workspace: Workspace, path: string, modified: number
   const name = relative(repo.root, path);
   const mayBeCommitted = isInside(path, repo.root) && !uncommitted.includes(name);
   const revList = (...args: string[]) =>
-    readHistory(workspace, repo, 'rev-list', (git) => git.raw('rev-list', ...args), GIT_DEADLINE);
+    new Git(workspace, repo).text(['rev-list', ...args], { timeoutMs: GIT_DEADLINE });
   return cached(workspace, repo, `age in ${repo.root}`, [path, modified, commit, mayBeCommitted], async () => {
     const lastChange = ['--timestamp', '--max-count=1', commit, '--', `:(literal)${name}`];
     const [seconds, hash] = (mayBeCommitted ? await revList(...lastChange) : '').trim().split(' ');

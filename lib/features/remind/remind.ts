@@ -1,6 +1,7 @@
 import type { HookContext } from '../../core/hook/context.ts';
-import { combine, recurringFault, type Outcome } from '../../core/hook/outcome.ts';
+import { combine, type Outcome, recurringFault } from '../../core/hook/outcome.ts';
 import type { Events } from '../../core/host/events.ts';
+import type { Workspace } from '../../core/project/workspace.ts';
 import type { Session } from '../../core/session/session.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { clip } from '../../core/text/shape.ts';
@@ -58,4 +59,12 @@ function give(notes: string[], { session, now }: HookContext): Outcome {
     agent: [...given.map((note) => clip(note, ROOM)), ...rest].join('\n\n'),
     notes: [{ kind: 'told', step: 'reminders', detail: `added ${count(given.length, 'note')} to the prompt` }],
   };
+}
+
+/** Reads the contacts, and has the patterns for words compiled, before the first prompt needs them. */
+export function warmReminders(workspace: Workspace): void {
+  for (const prompt of ['Ask the Team', 'Please look at it']) {
+    matchingReminders(workspace, prompt, workspace.project.dir);
+    contactNotes(workspace, prompt);
+  }
 }

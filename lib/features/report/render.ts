@@ -99,8 +99,8 @@ function chart(days: Day[], width: number): Row[] {
 
 function describeActivity({ tools, hooks, faults }: Report): Row[] {
   const uses = tools.slice(0, 4).map(({ name, calls, failures, ms }) => {
-    const failed = failures > 0 ? `, ${withCommas(failures)} failed` : '';
-    return `${oneLine(name, 40)} ${withCommas(calls)} (${latencyOf(ms)}${failed})`;
+    const details = joinLines([ms > 0 && latencyOf(ms), failures > 0 && `${withCommas(failures)} failed`], ', ');
+    return `${oneLine(name, 40)} ${withCommas(calls)}${details && ` (${details})`}`;
   });
   const events = hooks.reduce((total, { calls }) => total + calls, 0);
   const failures = faults.reduce((total, fault) => total + fault.times, 0);

@@ -6,7 +6,7 @@ import { commandFor, groupsFor, handlersOf, isOurHandler } from '../../../lib/co
 import { parseSettings } from '../../../lib/core/host/settings.ts';
 
 const eventsIn = (place) => Object.keys(groupsFor(claudeCode, place));
-const groupFor = (event) => groupsFor(claudeCode, 'settings')[event];
+const groupFor = (event) => groupsFor(claudeCode, 'settings')[event][0];
 const filled = { minLength: 1, maxLength: 3 };
 const handler = fc.record({ type: fc.constant('command'), command: fc.string() });
 const group = fc.record({ matcher: fc.string(), hooks: fc.array(handler, filled) }, { requiredKeys: ['hooks'] });

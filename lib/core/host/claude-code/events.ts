@@ -13,16 +13,20 @@ const WAITING_FOR: Record<string, 'permission' | 'input'> = {
 const BY_MACHINE =
   /^\s*(?:Another Claude session sent a message[^\n<]*\s*|\[[^\]]{1,80}\]\s*)?<(?:task-notification|(?:agent|teammate|cross-session)-message|wake|relay)[\s>]/;
 
+const MAY_WRITE = 'Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*';
+const AWAITED = `(${MAY_WRITE}|TodoWrite|TaskCreate|TaskUpdate)$`;
+const AFTER_TOOL = { matcher: `^${AWAITED}`, onlyCounted: `^(?!${AWAITED})` };
+
 /** An older client ignores all of a settings file that names an event it does not know, so newer events go into a plugin. */
 export const events: Client['events'] = {
   SessionStart: { timeout: 60, read: READ.start },
   SubagentStart: { timeout: 30, read: READ.nothingMore },
   UserPromptSubmit: { timeout: 30, read: readPrompt },
-  PreToolUse: { timeout: 60, matcher: '^(Bash|Monitor|Write|Edit|NotebookEdit|mcp__.*)$', read: readTool },
+  PreToolUse: { timeout: 60, matcher: `^(${MAY_WRITE})$`, read: readTool },
   // Inline shell in a slash command has no dialog to ask in.
   PreSkillShellCommand: { timeout: 60, inPlugin: true, read: (...sent) => ({ ...readTool(...sent), canAsk: false }) },
-  PostToolUse: { timeout: 60, read: (...sent) => readFinishedTool(...sent, false) },
-  PostToolUseFailure: { timeout: 60, read: (...sent) => readFinishedTool(...sent, true) },
+  PostToolUse: { timeout: 60, ...AFTER_TOOL, read: (...sent) => readFinishedTool(...sent, false) },
+  PostToolUseFailure: { timeout: 60, ...AFTER_TOOL, read: (...sent) => readFinishedTool(...sent, true) },
   Stop: { timeout: 3600, read: readStop },
   StopFailure: {
     timeout: 60,

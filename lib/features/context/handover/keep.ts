@@ -53,7 +53,7 @@ export function keepEnding(hook: HookContext, { notes = [] }: Outcome, closing?:
 
   updateHandover(hook, ({ turns, checks, snapshot, inPostscript }) => {
     const last = turns.at(-1) ?? { at: hook.now() };
-    const words = closing?.replace(/^\W{0,3}commit\W{0,3}:.*$/gim, '').trim();
+    const words = closing?.replace(/^\W{0,3}commit\W{0,3}:.*$/gim, '').trim() || closing?.trim();
     const said = words && inPostscript && words !== last.said ? joinLines([last.said, words], '\n\n') : words;
     for (const note of notes) {
       if (note.kind !== 'verified' || !isHere(note.dir)) continue;

@@ -6,7 +6,7 @@ import { isInside, upwards } from '../../../core/system/paths.ts';
 import { escapeRegExp } from '../../../core/text/shape.ts';
 import type { Finding } from '../findings.ts';
 import { findProgram } from '../programs.ts';
-import { restyle } from '../restyle.ts';
+import { type Formatted, restyle } from '../restyle.ts';
 import type { Job, Tool } from '../tool.ts';
 import { askPrettierCommand } from './prettier-command.ts';
 import { askPrettier, dropStaleThread } from './prettier-pool.ts';
@@ -36,14 +36,19 @@ async function formatAll(job: Job): Promise<Finding[]> {
   dropStaleThread();
   for (const file of job.files) {
     hook.signal.throwIfAborted();
-    const folders = foldersToSearch(hook, dirname(file.path)).filter((folder) => isInside(folder, hook.project.dir));
-    const watched = folders.flatMap((folder) =>
-      [...CONFIG_FILES, '.editorconfig', 'package.json', 'package.yaml'].map((name) => join(folder, name)),
-    );
     const { path } = file;
     const ask = (text: string) =>
-      isFile(program) ? askPrettierCommand(job, path, text) : askPrettier({ program, path, text, folders }, watched);
+      isFile(program) ? askPrettierCommand(job, path, text) : askPackage(hook, program, path, text);
     findings.push(...(await restyle(job, file, ask)));
   }
   return findings;
+}
+
+/** `program` is the folder of the package. */
+export function askPackage(workspace: Workspace, program: string, path: string, text: string): Promise<Formatted> {
+  const folders = foldersToSearch(workspace, dirname(path)).filter((folder) => isInside(folder, workspace.project.dir));
+  const watched = folders.flatMap((folder) =>
+    [...CONFIG_FILES, '.editorconfig', 'package.json', 'package.yaml'].map((name) => join(folder, name)),
+  );
+  return askPrettier({ program, path, text, folders }, watched);
 }

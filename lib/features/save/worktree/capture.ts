@@ -1,12 +1,13 @@
 import { despiteFilters, outdateFiles } from '../../../core/git/broken-filters.ts';
 import { gitFailure } from '../../../core/git/git.ts';
-import { joinRecords, readable, type RawPath } from '../../../core/git/raw-path.ts';
+import { joinRecords, type RawPath, readable } from '../../../core/git/raw-path.ts';
 import type { PathStatus } from '../../../core/git/status.ts';
 import { ABSENT, diffIndex, diffTrees, emptyTree, setEntries, type TreeChange } from '../../../core/git/trees.ts';
 import { globMatcher } from '../../../core/system/globs.ts';
 import { oneLine } from '../../../core/text/shape.ts';
-import { holdByPath, holdBySize, type Held, type HeldPaths } from './hold-back.ts';
+import { type Held, type HeldPaths, holdByPath, holdBySize } from './hold-back.ts';
 import { inspectContent } from './inspect-content.ts';
+import { keyOf, recallRecorded, rememberRecorded } from './recorded.ts';
 import { scan, type Scan, type ScanOptions } from './scan.ts';
 import type { Worktree } from './worktree.ts';
 
@@ -72,6 +73,13 @@ async function record(worktree: Worktree, scanned: Scan, { holdMore, isScanned }
   const added = paths.filter((status) => status.unstaged && !held.has(status.path));
   if (added.length === 0 && !paths.some(({ staged }) => staged)) return unchanged;
 
+  const present = added.filter(({ unstaged }) => unstaged === 'changed').map(({ path }) => path);
+  const key = keyOf(worktree, scanned, held);
+  const known = recallRecorded(worktree, key);
+  // What counts as a secret may have changed, though the files have not.
+  const again = known && (await inspect(worktree, known.changes, present, isScanned));
+  if (again?.late.size === 0) return { ...unchanged, ...known, conflicted: again.conflicted };
+
   // Deletions go first and by force: one pass fails where a folder has become a link.
   await setEntries(worktree, index, [
     ...added
@@ -81,7 +89,6 @@ async function record(worktree: Worktree, scanned: Scan, { holdMore, isScanned }
       .filter(({ path, staged, unmerged }) => held.has(path) && (staged || unmerged))
       .flatMap(({ committed }) => committed ?? []),
   ]);
-  const present = added.filter(({ unstaged }) => unstaged === 'changed').map(({ path }) => path);
   const refused = await addFiles(worktree, index, present);
   for (const [path, hold] of refused) held.set(path, hold);
   await setEntries(
@@ -94,12 +101,13 @@ async function record(worktree: Worktree, scanned: Scan, { holdMore, isScanned }
   // In a large repository the tree takes as long to write as the changes to inspect.
   const [written, { changes, late, conflicted }] = await Promise.all([
     writeTree(),
-    inspect(worktree, base, index, present, isScanned),
+    diffIndex(worktree, base, index).then((found) => inspect(worktree, found, present, isScanned)),
   ]);
   const withdrawn = changes.flatMap(({ path, before }) => (late.has(path) ? before : []));
   await setEntries(worktree, index, withdrawn);
   const tree = withdrawn.length > 0 ? await writeTree() : written;
   const kept = withdrawn.length > 0 ? await diffTrees(worktree, base, tree) : changes;
+  if (kept.length > 0 && late.size + refused.size === 0) rememberRecorded(worktree, key, { index, tree, changes });
   return {
     ...unchanged,
     tree: kept.length > 0 ? tree : base,
@@ -136,15 +144,13 @@ async function addFiles(worktree: Worktree, index: string, paths: RawPath[], isR
   return new Map([[first, { name: readable(first), reason: `git refuses it (${words})`, remedy: 'put that right' }]]);
 }
 
-/** The changes in the index, and those of them that turn out to need holding back. */
+/** The changes, and those of them that turn out to need holding back. */
 async function inspect(
   worktree: Worktree,
-  base: string,
-  index: string,
+  changes: TreeChange[],
   added: RawPath[],
   isScanned?: CaptureOptions['isScanned'],
 ) {
-  const changes = await diffIndex(worktree, base, index);
   // Size is checked again because a file may have grown since the scan.
   const isAllowed = globMatcher(worktree.workspace.config.commit.allow);
   const limited = added.filter((path) => !isAllowed(readable(path)));

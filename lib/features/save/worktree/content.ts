@@ -8,7 +8,9 @@ import { Worktree } from './worktree.ts';
 
 /** Names the worktree's exact content, held-back files included. */
 export async function contentIn(worktree: Worktree, captured: Capture): Promise<string> {
-  const hash = createHash('sha256').update(await treeOf(worktree, captured.tree));
+  // Without changes, a commit stands for its tree.
+  const tree = captured.changes.length > 0 ? captured.tree : await treeOf(worktree, captured.tree);
+  const hash = createHash('sha256').update(tree);
   for (const [path, { name, quiet }] of captured.held) {
     const file = onDisk(worktree.repo, path);
     // A held folder is dependencies or caches, which the checks themselves write to.
