@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import type { Session } from '../session/session.ts';
+import { statOf } from '../system/files.ts';
 
 /** A private copy of a file that git could not bring back, from before one of a session's calls. */
 export interface KeptFile {
@@ -22,6 +24,12 @@ export function keptFilesOf(session: Session): KeptFile[] {
   const lines = logOf(session).readLines();
   const restored = new Set(lines.flatMap((line) => ('restored' in line ? line.restored : [])));
   return lines.flatMap((line) => ('copy' in line && !restored.has(line.copy) ? line : []));
+}
+
+/** Whether a file holds just what the copy does. */
+export function matchesCopy(path: string, { copy }: KeptFile): boolean {
+  const [file, kept] = [statOf(path), statOf(copy)];
+  return Boolean(file?.isFile() && file.size === kept?.size && readFileSync(path).equals(readFileSync(copy)));
 }
 
 export function noteKept(session: Session, file: KeptFile): void {

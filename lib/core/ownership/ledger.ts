@@ -44,6 +44,8 @@ export interface Ledger {
   merging?: string;
   /** The paths that differ from HEAD. */
   dirty: Map<RawPath, { head: Version; now: Version }>;
+  /** The held files, and folders with a slash, that `dirty` leaves out. */
+  unfollowed?: RawPath[];
   /** Oldest first. */
   edits: Map<RawPath, Edit[]>;
   /** What each staged path holds, and whether belay may commit beside it: a session staged it, or the person has resumed since. */

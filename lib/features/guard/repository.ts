@@ -30,9 +30,11 @@ export function branchAt(facts: Facts, folder: string): string | null {
 }
 
 /** For use inside a question. */
-export function isTracked({ env }: System, path: string): boolean {
+export function isTracked({ env }: System, path: string, { unchanged = false } = {}): boolean {
   const root = repoAround(dirname(path))?.root;
-  return Boolean(root && git(root, env, '--literal-pathspecs', 'ls-files', '--', path));
+  const lists = (...options: string[]) =>
+    Boolean(root && git(root, env, '--literal-pathspecs', 'ls-files', ...options, '--', path));
+  return lists() && !(unchanged && lists('--modified'));
 }
 
 /** Whether git ignores the path and tracks nothing in it. Null outside a repository. */

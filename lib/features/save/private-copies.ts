@@ -10,7 +10,7 @@ import type { Note } from '../../core/journal/entry.ts';
 import { filesAtRisk, MOST_COPIED, wipesOut, type FileAtRisk } from '../../core/loss/files-at-risk.ts';
 import { keptFilesOf, noteKept } from '../../core/loss/kept-files.ts';
 import { Handiwork } from '../../core/ownership/handiwork.ts';
-import { isHeld, readLedger } from '../../core/ownership/ledger.ts';
+import { isHeld, lastLook, readLedger } from '../../core/ownership/ledger.ts';
 import { recordOfIgnored } from '../../core/ownership/ignored.ts';
 import { readTurn } from '../../core/ownership/turns.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
@@ -65,11 +65,13 @@ function dueForCopy(hook: HookContext, changes: FileEffect[]): FileAtRisk[] {
     mainProject: project.root,
     scratch: scratchFolder(places, session.id),
     config,
+    changes,
   };
-  const unsaved = filesAtRisk(scene, losing).filter(beyondCheckpoints(hook));
+  const handiwork = once(() => new Handiwork(hook, session.id));
+  const unsaved = filesAtRisk(scene, losing).filter(beyondCheckpoints(hook, handiwork));
   if (unsaved.length === 0) return [];
 
-  const [own, kept, turn] = [new Handiwork(hook, session.id), keptFilesOf(session), turnOf(hook)];
+  const [own, kept, turn] = [handiwork(), keptFilesOf(session), turnOf(hook)];
   const hasCopy = (path: string) =>
     kept.some(
       (file) => file.path === path && file.turn === turn && (file.version === versionOf(path) || own.changedLast(path)),
@@ -83,7 +85,7 @@ function dueForCopy(hook: HookContext, changes: FileEffect[]): FileAtRisk[] {
 }
 
 /** Told from what the last look recorded, so that an ordinary write starts no git. */
-function beyondCheckpoints(hook: HookContext): (file: FileAtRisk) => boolean {
+function beyondCheckpoints(hook: HookContext, own: () => Handiwork): (file: FileAtRisk) => boolean {
   const { dir } = hook.project;
   const record = recordOfIgnored(hook);
   const [ignored, ledger] = [once(() => record.read()), once(() => readLedger(hook))];
@@ -92,11 +94,14 @@ function beyondCheckpoints(hook: HookContext): (file: FileAtRisk) => boolean {
     if (!listed || isSecretFile(relative(dir, path))) return true;
     const name = rawPathOf(relative(dir, path));
     const covers = (entry: string) => entry === name || (entry.endsWith('/') && name.startsWith(entry));
-    if ([...listed.paths, ...(listed.hidden ?? [])].some(covers)) return true;
+    if ([...listed.paths, ...(listed.hidden ?? []), ...(ledger()?.unfollowed ?? [])].some(covers)) return true;
+    const { ctimeMs = 0, birthtimeMs = 0 } = lstatOf(path) ?? {};
+    // The look that should have seen this change has failed, or is not done yet.
+    if (ctimeMs > lastLook(hook) && !own().changedLast(path)) return true;
     const seen = [...(ledger()?.dirty ?? [])].find(([entry]) => covers(entry));
     if (seen) return isHeld(seen[1].now);
     // A file that is newer than the list, and that no look has seen, may be ignored too.
-    return (lstatOf(path)?.birthtimeMs ?? 0) > (lstatOf(record.path)?.mtimeMs ?? 0);
+    return birthtimeMs > (lstatOf(record.path)?.mtimeMs ?? 0);
   };
 }
 

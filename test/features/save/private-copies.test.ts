@@ -1,4 +1,5 @@
-import { chmodSync, rmSync, statSync, truncateSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, statSync, truncateSync, utimesSync } from 'node:fs';
+import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { pathsOf } from '../../../lib/core/state/locate.ts';
 import { sleep } from '../../../lib/core/system/waiting.ts';
@@ -81,4 +82,78 @@ test('a call is stopped when its copy would be too large, or cannot be made', as
   rmSync(`${box.places.state}/copies`, { force: true, recursive: true });
   box.at(box.places.state).write({ copies: 'in the way' });
   expect((await session.check('Bash', { command: 'rm out/small' })).block).toContain('could not keep a copy');
+});
+
+test.for([
+  ['out/d/n', 'cp -r new/* out/'],
+  ['out/d/n', 'cp -r new/. out'],
+  ['out/d/n', 'mv out old && rm old/d/n'],
+  ['out/d/n', 'mv out "$(mktemp -d)/aside"'],
+  ['out/n.rds', 'rm "out/$(cut -c2 a.txt).rds"'],
+  ['out/n.rds', 'cp ./*.rds out/'],
+  ['draft~', 'rm draft~'],
+  ['.claude/settings.local.json', 'rm .claude/settings.local.json'],
+])('undo brings back %s after: %s', async ([name, command]) => {
+  const { project, session } = await begin({ [name]: '"mine"', 'new/d/n': 'other', 'n.rds': 'other' });
+  await session.shell(command);
+  await session.stop();
+  expect(project.has(name) && project.read(name)).not.toBe('"mine"');
+  project.check(project.belay('undo'));
+  expect(project.read(name)).toBe('"mine"');
+});
+
+test('a sync copies only the files that it would change, and a plain move of a folder none', async () => {
+  const { project, session, copies } = await begin({
+    'out/same': 'same',
+    'out/differs': 'mine',
+    'new/differs': 'other',
+  });
+  project.write({ 'new/same': 'same' });
+  for (const name of ['new/same', 'out/same']) utimesSync(project.path(name), 1000, 1000);
+  await session.check('Bash', { command: 'mv out aside' });
+  await session.check('Bash', { command: 'rsync -a new/ out/' });
+  expect(copies().map((copy) => readFileSync(copy, 'utf8'))).toEqual(['mine']);
+});
+
+test('a recursive delete that the person has allowed can still be undone', async () => {
+  const { project, session } = await begin({ 'out/d/fit': 'mine' });
+  project.check(project.belay('allow', 'delete/recursive'));
+  await session.shell('rm -rf out');
+  await session.stop();
+  project.check(project.belay('undo'));
+  expect(project.read('out/d/fit')).toBe('mine');
+});
+
+test("the person's edit is copied when the checkpoint before a call fails", async () => {
+  const { project, session, copies } = await begin({});
+  await sleep(50);
+  project.write({ 'a.txt': 'mine', '.git/index': 'broken' });
+  await sleep(250);
+  await session.shell('echo other > a.txt');
+  expect(copies().map((copy) => readFileSync(copy, 'utf8'))).toEqual(['mine']);
+});
+
+test('undo brings a file back in a project without git', async () => {
+  const project = sandbox().project('project').write({ 'notes.txt': 'mine' });
+  rmSync(project.path('.git'), { recursive: true });
+  const session = project.session();
+  await session.prompt();
+  await session.shell('rm notes.txt');
+  await session.stop();
+  project.check(project.belay('undo'));
+  expect(project.read('notes.txt')).toBe('mine');
+});
+
+test('an undo that has to refuse says where the copies are', async () => {
+  const { project, session, copies } = await begin({ 'out/fit': 'mine' });
+  await session.shell('rm out/fit; echo two > a.txt');
+  await session.stop();
+  project.commit('Later', { 'a.txt': 'three\n' });
+  expect(project.belay('undo')).toMatchObject({ status: 1, stderr: expect.stringContaining(basename(copies()[0])) });
+});
+
+test('a tracked file that is too large to copy may not go with its uncommitted changes', async () => {
+  const { project, session } = await begin({});
+  truncateSync(project.path('a.txt'), 101 * MEGABYTE);
+  expect((await session.check('Bash', { command: 'rm a.txt' })).block).toContain('files/irreplaceable');
 });

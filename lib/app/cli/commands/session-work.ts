@@ -73,12 +73,10 @@ export const undo: Command<UndoOptions> = {
     const work = await workMeant(cli, prefix, options.turn);
     const { dir, project } = spanToUndo(cli, work);
     // The work of a worktree that was merged and removed is taken back here.
-    using worktree = new Worktree(
-      statOf(dir) ? openWorkspace(cli, { root: project, dir, optedIn: true }) : workspaceHere(cli),
-    );
+    const workspace = statOf(dir) ? openWorkspace(cli, { root: project, dir, optedIn: true }) : workspaceHere(cli);
     const isHere = (part: { dir: string }) => part.dir === dir;
     const done = await undoWork(
-      worktree,
+      workspace,
       { id: work.id, spans: work.spans.filter(isHere), kept: work.kept.filter(isHere) },
       options,
     );

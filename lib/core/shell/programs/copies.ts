@@ -4,7 +4,7 @@ import { Options } from '../options.ts';
 import { absolute } from '../paths.ts';
 import type { Effect } from '../types.ts';
 import { fills, isRemote, landings, moves, writes, type Effects } from './effect.ts';
-import { gitCallOf } from './git.ts';
+import { gitCallOf, worktreeNamed } from './git.ts';
 
 export const remove: Effects = ({ args }) => {
   const options = new Options(args);
@@ -28,7 +28,7 @@ export function copier(way: 'copy' | 'move' | 'link', valued: string): Effects {
     const target = folder === undefined ? (sources.pop() ?? '') : `${folder}/`;
     if (command.program === 'scp' && isRemote(target)) return [];
     const asFile = options.has('T no-target-directory') || (way === 'link' && options.has('n h'));
-    const arrivals = asFile ? writes([target]) : landings(sources, target, command, known);
+    const arrivals = asFile ? writes([target], { from: sources[0] }) : landings(sources, target, command, known);
     // A new link replaces an old one. It does not write to the file that the old one led to.
     if (way === 'link') return arrivals.map(({ path }) => ({ kind: 'delete', path }));
     const ifAbsent = options.has('n no-clobber') || options.value('update') === 'none';
@@ -45,15 +45,22 @@ export const rsync: Effects = (command, known) => {
   const taken = options.has('remove-source-files') ? moves(sources.filter((path) => !isRemote(path))) : [];
   if (isRemote(target)) return taken;
   const prunes = options.has('del delete delete-before delete-during delete-delay delete-after delete-excluded');
-  const arrivals = sources.flatMap((from) =>
-    from.endsWith('/') ? fills(`${target}/`) : landings([from], prunes ? `${target}/` : target, command, known),
-  );
+  // It changes only the files that differ, and that its filters let through.
+  const arrivals = sources
+    .flatMap((from) =>
+      from.endsWith('/')
+        ? writes([`${target}/`], { recursive: true, from })
+        : landings([from], prunes ? `${target}/` : target, command, known),
+    )
+    .map((arrival) => ({ ...arrival, inPlace: true }));
   const pruned = arrivals.filter(({ path }) => prunes && known.isFolder(absolute(path, command.cwd)));
   return [...taken, ...arrivals, ...pruned.map(({ path }): Effect => ({ kind: 'delete', path, recursive: true }))];
 };
 
 export const gitFiles: Effects = (command, known) => {
   const git = gitCallOf(command);
+  const added = git && worktreeNamed(git, 'add');
+  if (added) return fills(added);
   if (!git || !/^(rm|mv|clone)$/.test(git.subcommand)) return [];
   const options = new Options(git.args, {
     valued: git.subcommand === 'clone' ? 'b branch depth o origin c config' : '',

@@ -56,3 +56,9 @@ export function branchesForcedOut({ subcommand, args }: GitCall): string[] {
   const isForced = options.has('D') || (options.has('d delete~') && options.has('f force~'));
   return subcommand === 'branch' && isForced && !options.has('r remotes~') ? options.operands : [];
 }
+
+/** The folder of the worktree that it adds or removes. */
+export function worktreeNamed({ subcommand, args, cwd }: GitCall, verb: 'add' | 'remove'): string | undefined {
+  const [given, folder] = subcommand === 'worktree' ? new Options(args, { valued: 'b B reason' }).operands : [];
+  return given === verb && folder ? absolute(folder, cwd) : undefined;
+}

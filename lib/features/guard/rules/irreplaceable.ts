@@ -1,8 +1,10 @@
 // Other files that git cannot bring back get a private copy, which the saving feature makes.
 import { relative } from 'node:path';
-import { filesAtRisk, MOST_COPIED, wipesOut, type FileAtRisk } from '../../../core/loss/files-at-risk.ts';
+import { type FileAtRisk, filesAtRisk, MOST_COPIED, wipesOut } from '../../../core/loss/files-at-risk.ts';
+import { keptFilesOf, matchesCopy } from '../../../core/loss/kept-files.ts';
 import { Handiwork } from '../../../core/ownership/handiwork.ts';
 import { isSecretFile } from '../../../core/secrets/names.ts';
+import { Session } from '../../../core/session/session.ts';
 import { isAmong } from '../../../core/shell/options.ts';
 import { absolute } from '../../../core/shell/paths.ts';
 import type { FileEffect } from '../../../core/shell/types.ts';
@@ -49,10 +51,14 @@ function lossBy(changes: FileEffect[], scene: Scene, system: System): string | n
   if (precious.length === 0 && !isLarge(files)) return null;
 
   const own = new Handiwork(system, scene.session);
-  const isLost = ({ path }: FileAtRisk) => !own.made(path) && !isTracked(system, path);
-  const first = precious.find(isLost);
+  const isLost = ({ path, size }: FileAtRisk) =>
+    !own.made(path) && !isTracked(system, path, { unchanged: size > MOST_COPIED });
+  const kept = keptFilesOf(new Session(system.places, scene.session));
+  const isPutBack = ({ path, change: { from } }: FileAtRisk) =>
+    from && kept.some((file) => file.path === path && matchesCopy(from, file));
+  const first = precious.find((file) => isLost(file) && !isPutBack(file));
   if (first)
-    return `This would destroy ${nameOf(scene, first.path)}, ${first.kind} that this session did not make and git does not hold.`;
+    return `This would destroy ${nameOf(scene, first.path)}, ${first.kind} that git does not hold and this session is not known to have made.`;
   const lost = isLarge(files) ? files.filter(isLost) : [];
   const names = listSome(lost.map(({ path }) => nameOf(scene, path)));
   return isLarge(lost)

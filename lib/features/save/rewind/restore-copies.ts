@@ -1,6 +1,6 @@
 // The part of an undo that git cannot do.
 import { readFileSync, utimesSync } from 'node:fs';
-import { noteRestored, type KeptFile } from '../../../core/loss/kept-files.ts';
+import { type KeptFile, matchesCopy, noteRestored } from '../../../core/loss/kept-files.ts';
 import { Handiwork } from '../../../core/ownership/handiwork.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { Session } from '../../../core/session/session.ts';
@@ -21,16 +21,13 @@ export interface Restored {
 
 /** Those whose file is no longer as it was. A call that was refused, or that failed, leaves nothing to bring back. */
 export function stillLost(kept: KeptFile[]): KeptFile[] {
-  const isSame = ({ path, copy }: KeptFile) =>
-    isFile(path) && isFile(copy) && readFileSync(path).equals(readFileSync(copy));
-  return kept.filter((file) => file.version !== versionOf(file.path) && !isSame(file));
+  return kept.filter((file) => file.version !== versionOf(file.path) && !matchesCopy(file.path, file));
 }
 
 /** Puts each file back as it was before the first of these copies, unless someone else has changed it since. */
 export function restoreCopies(workspace: Workspace, id: string, kept: KeptFile[], dryRun?: boolean): Restored[] {
   const [session, own] = [new Session(workspace.places, id), new Handiwork(workspace, id)];
-  const earliest = stillLost(kept.filter((file) => file === kept.find(({ path }) => path === file.path)));
-  const results = earliest.map(({ path, copy, mode, modified }): Restored => {
+  const results = earliestLost(kept).map(({ path, copy, mode, modified }): Restored => {
     if (!isFile(copy)) return { path, copy, outcome: 'expired' };
     if (lstatOf(path) && !(isFile(path) && own.changedLast(path))) return { path, copy, outcome: 'changed since' };
     if (dryRun) return { path, copy, outcome: 'restored' };
@@ -54,4 +51,15 @@ export function describeRestored(
     return `${name} was changed after the session, and stays. Its earlier version is ${withTilde(copy, places)}`;
   const rest = replaced ? `. The session's version is ${withTilde(replaced, places)}` : '.';
   return `${dryRun ? 'Would bring' : 'Brought'} back ${name} from a private copy${rest}`;
+}
+
+/** For when an undo cannot go ahead, so that the person can put them back by hand. */
+export function whereCopiesAre(kept: KeptFile[], places: Places): string[] {
+  return earliestLost(kept)
+    .filter(({ copy }) => isFile(copy))
+    .map(({ path, copy }) => `The earlier version of ${withTilde(path, places)} is ${withTilde(copy, places)}`);
+}
+
+function earliestLost(kept: KeptFile[]): KeptFile[] {
+  return stillLost(kept.filter((file) => file === kept.find(({ path }) => path === file.path)));
 }

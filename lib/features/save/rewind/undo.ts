@@ -3,24 +3,25 @@ import { join } from 'node:path';
 import { operationInProgress } from '../../../core/git/operation.ts';
 import { readable } from '../../../core/git/raw-path.ts';
 import { treesOf } from '../../../core/git/tree-with.ts';
-import { diffTrees, treeOf, type TreeChange } from '../../../core/git/trees.ts';
+import { diffTrees, type TreeChange, treeOf } from '../../../core/git/trees.ts';
 import { versionIn } from '../../../core/ownership/ledger.ts';
 import type { WorkSpan } from '../../../core/ownership/spans.ts';
 import { forgetTurn, openTurn, updateTurn } from '../../../core/ownership/turns.ts';
+import type { Workspace } from '../../../core/project/workspace.ts';
 import { Session, shortId } from '../../../core/session/session.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { thisProcess } from '../../../core/system/process-id.ts';
 import { mapLimited } from '../../../core/system/waiting.ts';
-import { listSome } from '../../../core/text/shape.ts';
+import { joinLines, listSome } from '../../../core/text/shape.ts';
 import type { Stored } from '../commit/commit-or-snapshot.ts';
 import { save } from '../save.ts';
 import { reworking } from '../tool-calls.ts';
 import { lookNow } from '../turn/look.ts';
 import type { Capture } from '../worktree/capture.ts';
 import { checkOut, planCheckOut } from '../worktree/check-out.ts';
-import type { Worktree } from '../worktree/worktree.ts';
-import { restoreCopies, stillLost, type Restored } from './restore-copies.ts';
-import { netChanges, takeBack, type SessionWork } from './session-work.ts';
+import { Worktree } from '../worktree/worktree.ts';
+import { restoreCopies, type Restored, stillLost, whereCopiesAre } from './restore-copies.ts';
+import { netChanges, type SessionWork, takeBack } from './session-work.ts';
 
 export interface UndoOptions {
   /** Only the last turn of which anything is left. */
@@ -42,30 +43,37 @@ type InGit = Omit<Undone, 'restored'>;
 
 /** Takes a session's work back in the working tree, and saves that. Undefined when nothing is left of it. */
 export async function undo(
-  worktree: Worktree,
+  workspace: Workspace,
   { id, spans, kept }: Omit<SessionWork, 'last'>,
   { turn, dryRun }: UndoOptions,
 ): Promise<Undone | undefined> {
   const lastCopied = turn ? (stillLost(kept).at(-1)?.turn ?? 0) : 0;
-  const inGit = spans.length > 0 ? await undoSpans(worktree, id, spans, { turn, dryRun }, lastCopied) : undefined;
+  const withCopies = (error: unknown) => {
+    const places = whereCopiesAre(kept, workspace.places);
+    throw error instanceof Problem && places.length > 0 ? new Problem(joinLines([error.message, ...places])) : error;
+  };
+  const inGit =
+    spans.length > 0
+      ? await undoSpans(workspace, id, spans, { turn, dryRun }, lastCopied).catch(withCopies)
+      : undefined;
   const due = kept.filter((file) => !turn || file.turn === (inGit?.turn ?? lastCopied));
-  const restored = restoreCopies(worktree.workspace, id, due, dryRun);
+  const restored = restoreCopies(workspace, id, due, dryRun);
   return inGit || restored.length > 0 ? { changes: [], ...inGit, restored } : undefined;
 }
 
 /** With `turn`, it leaves a turn alone that began before `since`. */
 async function undoSpans(
-  worktree: Worktree,
+  workspace: Workspace,
   id: string,
   spans: WorkSpan[],
   { turn, dryRun }: UndoOptions,
   since: number,
 ): Promise<(InGit & { turn?: number }) | undefined> {
-  const { workspace, repo } = worktree;
+  using worktree = new Worktree(workspace);
   const refuse = (why: string) => new Problem(`Cannot undo session ${shortId(id)}: ${why} Nothing was changed.`);
   const { captured } = await lookNow(worktree, { needed: () => true });
   const branch = spans.at(-1)?.branch;
-  const operation = operationInProgress(repo) ?? (captured.paths.some(({ unmerged }) => unmerged) && 'merge');
+  const operation = operationInProgress(worktree.repo) ?? (captured.paths.some(({ unmerged }) => unmerged) && 'merge');
   if (operation) throw refuse(`a ${operation} is in progress.`);
   if (branch !== captured.branch && spans.at(-1)?.dir === workspace.project.dir)
     throw refuse(

@@ -2,7 +2,7 @@
 import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Repo } from '../../../core/git/locate.ts';
-import { onDisk, type RawPath } from '../../../core/git/raw-path.ts';
+import { onDisk, rawPathOf, type RawPath } from '../../../core/git/raw-path.ts';
 import type { TreeChange } from '../../../core/git/trees.ts';
 import { FILE_TIME_LAG, type Moment } from '../../../core/ownership/claims.ts';
 import {
@@ -68,6 +68,9 @@ export function noteEdits(ledger: Ledger, { repo, captured, moves, merged, perio
     }
   }
   ledger.dirty = dirty;
+  ledger.unfollowed = [...new Set([...captured.held].flatMap(([path, { name }]) => (dirty.has(path) ? [] : name)))].map(
+    rawPathOf,
+  );
   for (const { kind, changes } of moves)
     if (kind === 'commit' || kind === 'auto-commit') markCommitted(ledger, changes);
 }
