@@ -44,3 +44,10 @@ test.skipIf(!hasClient)('the model reads a denial without noise, and a failed co
   expect(toolResults(requests[1])[0].text).toMatch(/^PreToolUse:Bash hook error: belay \(git\/reset-hard\): /);
   expect(project.box.notes('tool')).toMatchObject([{ name: 'Bash', failed: true }]);
 });
+
+test.skipIf(!hasClient)('a script that the real client runs cannot lift a rule', async () => {
+  const project = sandbox().project('project', { files: { 'lift.sh': '~/.local/bin/belay allow git/clean\n' } });
+  const run = await claude(project, [bash('sh lift.sh')]);
+  expect(toolResults(run.requests.at(-1)).map(JSON.stringify).join()).toContain('Only the person may run');
+  expect(project.belay('allow').stdout).toContain('No rule is lifted');
+});

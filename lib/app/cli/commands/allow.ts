@@ -1,9 +1,13 @@
 import { RULES } from '../../../../hooks/rules.ts';
+import { clientSessionId, isClientSession } from '../../../core/host/client.ts';
+import { callsOf } from '../../../core/ownership/calls.ts';
+import { Session } from '../../../core/session/session.ts';
+import { Problem } from '../../../core/system/errors.ts';
 import { readRegistration, setAllowed } from '../../../core/project/registry.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { suggest } from '../../../core/text/suggest.ts';
 import { stateOf, withUserRules } from '../../../features/guard/decide.ts';
-import { UsageError, workspaceHere, type Command } from '../command.ts';
+import { UsageError, workspaceHere, type Cli, type Command } from '../command.ts';
 
 export const allow: Command<{ remove?: boolean }> = {
   usage: 'allow [rule]',
@@ -17,6 +21,8 @@ export const allow: Command<{ remove?: boolean }> = {
       if (remove) throw new UsageError('--remove needs the rule to bring back.');
       return { text: joinLines(before) || 'No rule is lifted here.', data: { allowed: before } };
     }
+    if (isCalledByAgent(cli))
+      throw new Problem("Only the person may run belay allow, and this came from one of the agent's commands.");
     const rules = withUserRules(RULES, config);
     const rule = rules.find((each) => each.id === id);
     if (!rule && !(remove && before.includes(id)))
@@ -40,6 +46,12 @@ export const allow: Command<{ remove?: boolean }> = {
     };
   },
 };
+
+/** The guard cannot see into a script. What the person types into the client has the same variables, but is no tool call. */
+function isCalledByAgent({ env, places, now }: Cli): boolean {
+  const id = clientSessionId(env);
+  return isClientSession(env) && callsOf(new Session(places, id), now()).some(({ open }) => open);
+}
 
 function noSuchRule(id: string, ids: string[]): UsageError {
   const meant = suggest(id, ids) ?? ids.find((known) => known.endsWith(`/${id}`));

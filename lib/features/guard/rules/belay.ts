@@ -23,12 +23,10 @@ const command: Rule = {
   check: ({ commands }) =>
     firstFinding(commands.filter(isBelay), ({ args }) => {
       const options = new Options(args);
-      const verb = options.operands
-        .slice(0, 2)
-        .find((word) => isAmong(word, 'trust allow init forget install uninstall resume seal'));
+      const verb = options.operands.find((word) => !/(start\.cjs|belay\.sh)$/.test(word)) ?? '';
+      const isTheirs = isAmong(verb, 'trust allow init forget install uninstall resume seal');
       const onlyLooks = options.has('h help dry-run') || (options.has('check') && !options.has('remove'));
-      const isAsked = options.operands.some((word) => isAmong(word, 'explain help'));
-      return verb && !onlyLooks && !isAsked && `Only the person may run belay ${verb}.`;
+      return isTheirs && !onlyLooks && `Only the person may run belay ${verb}.`;
     }),
 };
 
