@@ -1,11 +1,13 @@
 // Rules against emptying a database, by a framework's command or by a statement.
-import { Handiwork } from '../../../core/ownership/handiwork.ts';
+import { join } from 'node:path';
 import { isAmong, Options } from '../../../core/shell/options.ts';
-import type { Command } from '../../../core/shell/types.ts';
+import { type Command, isKnown } from '../../../core/shell/types.ts';
 import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
+import { kindOf } from '../machine.ts';
 import { isForTests, LEAVE_IT, listenerFor } from '../phrases.ts';
+import { isOwn } from '../stakes/own-paths.ts';
 import { isTemporary } from '../stakes/throwaway.ts';
-import { destructionIn, sqlOf, type Destruction } from '../statements.ts';
+import { type Destruction, destructionIn, sqlOf } from '../statements.ts';
 
 const resets = listenerFor({
   prisma: ['migrate reset', 'db push --force-reset|accept-data-loss'],
@@ -45,10 +47,17 @@ const reset: Rule = {
   id: 'db/reset',
   summary: "a framework's command that resets a database, and flushing Redis",
   instead: `Add a migration that keeps the data, or point the command at a test database. Otherwise: ${LEAVE_IT}`,
-  check: ({ commands }) =>
-    firstFinding(commands, (command) => {
+  check: (scene) =>
+    firstFinding(scene.commands, (command) => {
       const tool = flushesRedis(command) ? command.program : resets(command);
-      return tool && !isForTests(command, command.args) && `This ${tool} command would wipe out data in the database.`;
+      if (!tool) return undefined;
+      const reason = `This ${tool} command would wipe out data in the database.`;
+      if (!isForTests(command, command.args)) return reason;
+      return (
+        tool === 'artisan' &&
+        lacksTestSettings(scene, command) &&
+        `${reason} With no .env.testing, Laravel uses the one in .env.`
+      );
     }),
 };
 
@@ -67,6 +76,13 @@ const wipe: Rule = {
 };
 
 export const DATABASE_RULES = [reset, dropDatabase, wipe];
+
+function lacksTestSettings({ facts, project }: Scene, { args, env, cwd }: Command): boolean {
+  if (env.DB_DATABASE || env.DB_CONNECTION || args.some((arg) => arg.startsWith('--database'))) return false;
+  const folder = isKnown(cwd) ? cwd : project;
+  const has = (name: string) => kindOf(facts, join(folder, name)) === 'file';
+  return facts.ofTree({ best: false, worst: true }, () => has('.env') && !has('.env.testing'));
+}
 
 function flushesRedis({ program, args, stdin = '' }: Command): boolean {
   if (!isAmong(program, 'redis-cli valkey-cli keydb-cli')) return false;
@@ -88,12 +104,6 @@ function destroying(scene: Scene, wholeDatabase: boolean) {
 /** A client of database files changes none, or only one that is temporary or that the session made. */
 function isOwnFile(scene: Scene, command: Command): boolean {
   if (command.elsewhere || !isAmong(command.program, 'sqlite3 duckdb')) return false;
-  const { facts, changes, session } = scene;
-  const path = changes.find(({ by, inPlace }) => by === command && inPlace)?.path;
-  if (path === undefined) return true;
-  const look = () =>
-    facts.askIfUnusual<boolean>(`the session made ${path}`, false, (system) =>
-      new Handiwork(system, session).made(path),
-    );
-  return path.startsWith('/') && (isTemporary(scene, path) || facts.ofTree({ best: true, worst: false }, look));
+  const path = scene.changes.find(({ by, inPlace }) => by === command && inPlace)?.path;
+  return path === undefined || (path.startsWith('/') && (isTemporary(scene, path) || isOwn(scene, path)));
 }

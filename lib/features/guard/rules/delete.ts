@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import { isCache, isNamedAsOutput } from '../../../core/loss/regenerable.ts';
-import { Handiwork } from '../../../core/ownership/handiwork.ts';
 import { isPattern, mayName, splitPattern } from '../../../core/shell/paths.ts';
-import { isKnown, type FileEffect } from '../../../core/shell/types.ts';
+import { type FileEffect, isKnown } from '../../../core/shell/types.ts';
 import { entriesBelow, ifReadable } from '../../../core/system/entries.ts';
 import { lstatOf } from '../../../core/system/files.ts';
 import { isInside, upwards } from '../../../core/system/paths.ts';
 import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { nameOf } from '../paths.ts';
 import { isIgnored } from '../repository.ts';
+import { isOwn } from '../stakes/own-paths.ts';
 import { isTemporary } from '../stakes/throwaway.ts';
 
 /** What is not there yet is judged by its name. */
@@ -78,23 +78,4 @@ function isBuildOutput({ facts, config, project }: Scene, path: string): boolean
       isNamedAsOutput(basename(folder), config.guard.disposable) &&
       facts.ofTree({ best: true, worst: true }, () => isIgnored(facts, folder, true)),
   );
-}
-
-/** Made by an earlier call of the session, or not there yet and made by this one. */
-function isOwn({ facts, changes, session, project }: Scene, path: string): boolean {
-  if (!isKnown(path) || mayName(path, project, true)) return false;
-  const [folder, rest] = splitPattern(path);
-  const isMadeHere = changes.some(
-    (change) => change.kind !== 'delete' && change.kind !== 'move' && isInside(change.path, folder),
-  );
-  const look = () =>
-    facts.askIfUnusual<boolean>(`the session made ${path}`, false, (system) => {
-      if (!ifReadable(folder, () => lstatOf(folder))) return isMadeHere;
-      const own = new Handiwork(system, session);
-      if (own.made(folder)) return true;
-      const named =
-        rest && !rest.includes('/') ? [...entriesBelow(folder, 1)].filter(([entry]) => mayName(path, entry)) : [];
-      return named.length > 0 && named.every(([entry]) => own.made(entry));
-    });
-  return facts.ofTree({ best: true, worst: false }, look);
 }

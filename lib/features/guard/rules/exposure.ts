@@ -11,6 +11,8 @@ const MORE_CREDENTIALS =
   /\/\.ssh(\/(?!(config|known_hosts|authorized_keys|allowed_signers)[^/]*$)[^/]*(?<!\.pub))?$|\/\.(aws|gnupg)(\/\*)?$|\/(gh\/hosts\.yml|application_default_credentials\.json|\.codex\/auth\.json|\.cargo\/credentials(\.toml)?|\.gem\/credentials)$|(priv(ate)?[\w.-]*|[/_.-]key)\.pem$|\/(private|server|tls)[\w.-]*\.key$/;
 /** These take a key on stdin, and show nothing of it. */
 const USES_KEY = 'ssh-add ssh-keygen wc sha256sum shasum md5sum openssl gpg';
+/** As in `docker login --password-stdin` and `gh secret set`. */
+const STORES_KEY = '--password-stdin secret secrets';
 
 type Exposure = (command: Command) => string[] | undefined;
 
@@ -59,10 +61,8 @@ export const secretExposure: Rule = {
       if (!files || (print && isKeptOutOfSight(command, scene))) return undefined;
       const paths = [...files, command.stdinFile ?? []].flat().map((file) => absolute(file, command.cwd));
       const path = paths.find((one) => holdsCredentials(one, scene));
-      return (
-        path &&
-        `This would ${print ? 'put' : 'send'} the credentials in ${nameOf(scene, path)} ${print ? 'into the transcript' : 'to another machine'}.`
-      );
+      const what = path && `the credentials in ${nameOf(scene, path)}`;
+      return what && (print ? `This would print ${what}.` : `This would send ${what} to another machine.`);
     }),
 };
 
@@ -76,6 +76,6 @@ function holdsCredentials(path: string, { project }: Scene): boolean {
 function isKeptOutOfSight(command: Command, { commands, changes }: Scene): boolean {
   const next = commands[commands.indexOf(command) + 1];
   const isUsed =
-    next?.stdin !== undefined && (isAmong(next.program, USES_KEY) || next.args.includes('--password-stdin'));
+    next?.stdin !== undefined && (isAmong(next.program, USES_KEY) || next.args.some((arg) => isAmong(arg, STORES_KEY)));
   return isUsed || changes.some(({ by, kind }) => by === command && kind === 'write');
 }

@@ -1,4 +1,6 @@
 // Rules against deleting what holds data: volumes, and resources in a cloud.
+import { Options } from '../../../core/shell/options.ts';
+import type { Command } from '../../../core/shell/types.ts';
 import { firstFinding, type Rule } from '../../../core/verdict/rule.ts';
 import { isForTests, LEAVE_IT, listenerFor } from '../phrases.ts';
 
@@ -71,6 +73,12 @@ const deletesResources = listenerFor({
   'kubectl oc': ['delete pvc|pvc/*|pv|pv/*|persistentvolume*'],
 });
 
+const HOST_API =
+  /^https:\/\/(backboard\.railway\.(app|com)|console\.neon\.tech|api\.((supabase|vercel|netlify|render|heroku|digitalocean|cloudflare|planetscale|linode|vultr)\.com|machines\.dev|fly\.io|hetzner\.cloud|turso\.tech))\//;
+const HOLDS_DATA = '(?:app|bucket|cluster|database|droplet|instance|postgre|project|server|service|site|volume)s?';
+const RESOURCE_ADDRESS = new RegExp(`/${HOLDS_DATA}/[^/]+/?$`);
+const DELETING_MUTATION = new RegExp(String.raw`\b(${HOLDS_DATA}Delete|delete${HOLDS_DATA})\s*\(`, 'i');
+
 const EMULATOR = /^(--endpoint-url=)?https?:\/\/(localhost|127\.0\.0\.1|localstack)\b/;
 
 export const INFRASTRUCTURE_RULES: Rule[] = [
@@ -94,7 +102,7 @@ export const INFRASTRUCTURE_RULES: Rule[] = [
     instead: LEAVE_IT,
     check: ({ commands }) =>
       firstFinding(commands, (command) => {
-        const tool = deletesResources(command);
+        const tool = deletesThroughApi(command) ? command.program : deletesResources(command);
         return (
           tool &&
           !command.args.some((arg) => EMULATOR.test(arg)) &&
@@ -103,3 +111,11 @@ export const INFRASTRUCTURE_RULES: Rule[] = [
       }),
   },
 ];
+
+function deletesThroughApi({ program, args, stdin = '' }: Command): boolean {
+  const address = program === 'curl' && args.find((arg) => HOST_API.test(arg));
+  if (!address) return false;
+  return new Options(args, { valued: 'X request' }).value('X request')?.toUpperCase() === 'DELETE'
+    ? RESOURCE_ADDRESS.test(address)
+    : [...args, stdin].some((text) => DELETING_MUTATION.test(text));
+}
