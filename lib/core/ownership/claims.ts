@@ -83,6 +83,18 @@ export class Claims {
     );
   }
 
+  /** Whether a call may have moved something to the absolute `path` at that time. */
+  movedTo(path: string, time: number): boolean {
+    return this.#calls.some(
+      (call) => overlaps(call, { from: time, to: time }) && call.movesTo?.some((named) => covers(named, path)),
+    );
+  }
+
+  /** Whether any call ran at that time. */
+  ranAt(time: number): boolean {
+    return this.#calls.some((call) => overlaps(call, { from: time, to: time }));
+  }
+
   committed(moment: Moment): boolean {
     return this.#calls.some((call) => call.commits && overlaps(call, moment));
   }

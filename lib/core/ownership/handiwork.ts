@@ -66,7 +66,10 @@ export class Handiwork {
   #madeEntry(path: string): boolean {
     const stats = ifReadable(path, () => lstatOf(path));
     if (!stats || this.#replaced.has(path) || !this.#claims.reached(path, birthOf(stats))) return false;
-    return stats.isDirectory() || stats.mtimeMs <= stats.birthtimeMs || this.#claims.reached(path, stats.mtimeMs);
+    if (stats.isDirectory()) return true;
+    if (stats.mtimeMs > stats.birthtimeMs) return this.#claims.reached(path, stats.mtimeMs);
+    // An unpacked or copied file may be older than its birth too, but it has an original.
+    return !this.#claims.movedTo(path, stats.birthtimeMs) || this.#claims.ranAt(stats.mtimeMs);
   }
 
   #ledgerOf(dir: string) {

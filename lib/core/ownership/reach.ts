@@ -4,8 +4,8 @@ import type { Model } from '../shell/model.ts';
 import { isAmong } from '../shell/options.ts';
 import { absolute, isPattern } from '../shell/paths.ts';
 import { gitRoleOf, isFullyKnown } from '../shell/programs/fully-known.ts';
-import { type GitCall, gitCallOf } from '../shell/programs/git.ts';
-import { type FileEffect, isKnown } from '../shell/types.ts';
+import { gitCallOf, worktreeNamed, type GitCall } from '../shell/programs/git.ts';
+import { isKnown, type FileEffect } from '../shell/types.ts';
 import { realPath } from '../system/files.ts';
 import type { FileEdit } from '../text/edits.ts';
 
@@ -21,6 +21,8 @@ export interface Reach {
   gitIn: string[];
   /** What its arguments name, should they be files. */
   mentions?: string[];
+  /** Where it moves files to. One from another disk arrives as a new file. */
+  movesTo?: string[];
   /** It brings back stashed changes, which are not of its making. */
   unstashes?: boolean;
   /** It runs the repository's commit hooks, which may mend what the session wrote. */
@@ -51,6 +53,7 @@ export function reachOf(call: ToolCall, here: string, worktreeOf: WorktreeOf, mo
   const unknown = commands.filter((command) => !isFullyKnown(command));
   const gits = commands.flatMap((command) => (!command.elsewhere && gitCallOf(command)) || []);
   const named = changes.filter(({ path }) => path.startsWith('/'));
+  const moved = new Set(changes.flatMap(({ kind, named }) => (kind === 'move' ? named : [])));
   const isOneFile = ({ kind, recursive, path }: FileEffect) => kind === 'touch' && !recursive && !isPattern(path);
   const isVague = model.sourcesUnread || unknown.length > 0 || named.length < changes.length;
   return {
@@ -60,8 +63,13 @@ export function reachOf(call: ToolCall, here: string, worktreeOf: WorktreeOf, mo
       ...(isVague ? [here] : []),
       ...worktrees(unknown.map((command) => gitCallOf(command)?.cwd ?? command.cwd)),
     ]),
-    gitIn: worktrees(gits.filter((git) => gitRoleOf(git) !== 'reads').map(({ cwd }) => cwd)),
+    gitIn: worktrees(
+      gits
+        .filter((git) => gitRoleOf(git) !== 'reads')
+        .flatMap((git) => [git.cwd, worktreeNamed(git, 'remove') ?? git.cwd]),
+    ),
     mentions: unknown.flatMap(({ args, cwd }) => pathsAmong(args, cwd)).slice(0, MOST_MENTIONS),
+    movesTo: named.flatMap(({ path, from }) => (from && moved.has(from) ? path : [])),
     unstashes: gits.some(({ subcommand, args }) => subcommand === 'stash' && isAmong(args[0] ?? '', 'pop apply')),
     commits: gits.some(({ subcommand }) => subcommand === 'commit'),
     detaches: model.detaches || commands.some(({ wrappers }) => wrappers.includes('setsid')),

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { RULES } from '../../../hooks/rules.ts';
+import { startDebugging } from '../../../lib/core/system/debug.ts';
 import { replayFacts } from '../../../lib/core/verdict/facts.ts';
 import { decide } from '../../../lib/features/guard/decide.ts';
 import { GUARD_RULES } from '../../../lib/features/guard/rules.ts';
@@ -30,4 +31,23 @@ test('what the journal keeps of each example gives the same verdict again', () =
       verdict,
     );
   }
+});
+
+test('only a call that could lose something starts git', () => {
+  const startsGit = (command) => {
+    const log = [];
+    startDebugging((line) => log.push(line));
+    ruleFor(shared.project, command);
+    return log.some((line) => line.startsWith('start child git'));
+  };
+  const ordinary = [
+    'ls',
+    'npm test',
+    'git status',
+    'git commit -am x',
+    'git switch main',
+    'echo x > src/app.ts',
+    'rm src/draft.ts',
+  ];
+  expect([...ordinary, 'git restore src/app.ts'].filter(startsGit)).toEqual(['git restore src/app.ts']);
 });

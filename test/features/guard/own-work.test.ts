@@ -1,5 +1,8 @@
 // What a session may destroy hangs on whose it is. The commands that really run touch only the sandbox.
-import { expect, test } from 'vitest';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { statOf } from '../../../lib/core/system/files.ts';
 import { sleep } from '../../../lib/core/system/waiting.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
@@ -21,7 +24,7 @@ test("it may discard its own edit, which a checkpoint keeps, and never the perso
   const { project, session, ruleFor, byHand } = await begin({ 'b.txt': 'mine\n' });
   await session.edit('a.txt', 'one', 'an-experiment');
   await session.edit('b.txt', 'mine', 'mine, and more');
-  expect((await session.check('Bash', { command: 'git checkout .' })).block).toContain('did not make, in b.txt.');
+  expect((await session.check('Bash', { command: 'git checkout .' })).block).toContain('to have made, in b.txt.');
   await session.shell('git restore a.txt');
   expect([project.read('a.txt'), isInGit(project, 'an-experiment')]).toEqual(['one\n', true]);
 
@@ -46,6 +49,7 @@ test('what is staged is at stake only when the index is overwritten too', async 
     'pass',
     'git/discard',
   ]);
+  expect(await ruleFor('git reset HEAD && git checkout -- .')).toBe('git/discard');
 });
 
 test('it may clean up its own files', async () => {
@@ -84,6 +88,7 @@ test('it may delete a branch of its own commits, which stay kept, or one that wa
   expect(project.git('for-each-ref', '--contains', tip)).toContain('refs/belay/');
   expect(await ruleFor('git branch -D mine')).toBe('git/branch-delete');
   project.commit('Squashed', { 'b.txt': 'mine\n' });
+  project.commit('Later', { 'b.txt': 'later\n' });
   expect(await ruleFor('git branch -D mine')).toBe('pass');
 });
 
@@ -96,6 +101,25 @@ test('it may delete a folder that it made, also a turn later, until something el
   await byHand(() => project.write({ 'out/c/note': 'mine' }));
   expect(await ruleFor('rm -rf out/a')).toBe('pass');
   for (const folder of ['out/b', 'out/c', 'out']) expect(await ruleFor(`rm -rf ${folder}`)).toBe('delete/recursive');
+});
+
+const OTHER_DISK = '/dev/shm';
+
+test.skipIf(!statOf(OTHER_DISK))('what it moves in from another disk is not its own, though a copy is', async () => {
+  const folder = mkdtempSync(join(OTHER_DISK, 'belay-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, 'photo'), 'mine');
+  const { session, ruleFor } = await begin();
+  await session.shell(`mkdir -p out/copied && cp -p ${folder}/photo out/copied/`);
+  await session.shell(`mkdir out/moved && mv ${folder}/* out/moved/`);
+  expect([await ruleFor('rm -rf out/copied'), await ruleFor('rm -rf out/moved')]).toEqual(['pass', 'delete/recursive']);
+});
+
+test("Laravel's test environment is harmless only where it has settings of its own", async () => {
+  const { project, ruleFor } = await begin({ '.env': 'DB_DATABASE=shop\n' });
+  expect(await ruleFor('php artisan migrate:fresh --env=testing')).toBe('db/reset');
+  project.write({ '.env.testing': 'DB_DATABASE=shop_test\n' });
+  expect(await ruleFor('php artisan migrate:fresh --env=testing')).toBe('pass');
 });
 
 test("a secrets file or a database may go only if it made that, and editing the person's does not make it so", async () => {
@@ -122,4 +146,40 @@ test('the person lifts a rule and brings it back, and the agent can do neither',
   project.check(project.belay('allow', '--remove', 'git/no-verify'));
   expect(await ruleFor(command)).toBe('git/no-verify');
   expect(project.json('replay')).toMatchObject({ different: [], unreplayable: [] });
+});
+
+test("belay allow refuses the agent's script, but not what the person types into the client", async () => {
+  const { project, session } = await begin();
+  const allowInClient = () => project.run(project.box.places.commandLink, ['allow', 'git/clean'], { env: session.env });
+  await session.busy();
+  expect(allowInClient()).toMatchObject({ status: 1, stderr: expect.stringContaining('Only the person') });
+  await session.stop();
+  expect(allowInClient().status).toBe(0);
+});
+
+test("it may put the person's secrets file back as it was", async () => {
+  const { session, ruleFor } = await begin({ '.env': 'PORT=1\n' });
+  await session.shell('mkdir out && cp .env out/before && echo PORT=2 | tee -a .env > out/other');
+  expect([await ruleFor('mv out/before .env'), await ruleFor('mv out/other .env')]).toEqual([
+    'pass',
+    'files/irreplaceable',
+  ]);
+});
+
+test('it may take a side in the conflict of a stash, until the person has worked on that', async () => {
+  const { project, session, ruleFor, byHand } = await begin({ 'a.txt': 'stashed\n' });
+  await session.shell('git stash && echo two > a.txt && git commit -am Two');
+  await session.shell('git stash pop');
+  expect(await ruleFor('git checkout --theirs a.txt')).toBe('pass');
+  await byHand(() => project.write({ 'a.txt': 'resolved\n' }));
+  expect(await ruleFor('git checkout --theirs a.txt')).toBe('git/discard');
+});
+
+test('it may remove a worktree that it added, and a checkpoint keeps its work there', async () => {
+  const { project, session, ruleFor } = await begin();
+  await session.shell('git worktree add -b try ../try');
+  expect(await ruleFor('rm -rf ../try')).toBe('pass');
+  await session.shell('echo an-experiment > ../try/a.txt');
+  await session.shell('git worktree remove --force ../try');
+  expect([project.has('../try'), isInGit(project, 'an-experiment')]).toEqual([false, true]);
 });

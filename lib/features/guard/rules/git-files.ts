@@ -2,15 +2,16 @@
 import { dirname } from 'node:path';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import { absolute, isPattern } from '../../../core/shell/paths.ts';
-import { isKnown } from '../../../core/shell/types.ts';
+import { worktreeNamed } from '../../../core/shell/programs/git.ts';
+import { type FileEffect, isKnown } from '../../../core/shell/types.ts';
 import type { Rule, Scene } from '../../../core/verdict/rule.ts';
-import { gitCalls, judgeGit, runsBefore, type ResolvedGitCall } from '../git-calls.ts';
+import { gitCalls, judgeGit, type ResolvedGitCall, runsBefore } from '../git-calls.ts';
 import { kindOf } from '../machine.ts';
 import { isRef } from '../repository.ts';
 import { atStake } from '../stakes/at-stake.ts';
 import { othersStashes } from '../stakes/history.ts';
 import { isThrowaway } from '../stakes/throwaway.ts';
-import { othersEdits, othersUntracked, WHOLE_TREE, type Overwrite } from '../stakes/working-tree.ts';
+import { othersEdits, othersUntracked, type Overwrite, WHOLE_TREE } from '../stakes/working-tree.ts';
 
 const EVERYTHING: Overwrite = { pathspecs: WHOLE_TREE, source: 'HEAD' };
 
@@ -40,6 +41,7 @@ const clean: Rule = {
       const flags = [
         ...forces,
         ...['d', 'x', 'X'].flatMap((letter) => (options.has(letter) ? `-${letter}` : [])),
+        ...(scene.changes.some(mayUnignore) && !options.has('x X') ? ['-x'] : []),
         ...options.values('e exclude').map((pattern) => `--exclude=${pattern}`),
       ];
       const pathspecs = options.operands.every(isKnown) ? options.operands : WHOLE_TREE;
@@ -47,7 +49,7 @@ const clean: Rule = {
         question: `others' files that git clean ${[...flags, ...pathspecs].join(' ')} removes`,
         find: (inquiry) => othersUntracked(inquiry, flags, pathspecs),
         reason: (names) =>
-          `git clean would delete ${names}, which this session did not make and git cannot bring back.`,
+          `git clean would delete ${names}, which git cannot bring back and this session is not known to have made.`,
       });
     },
   }),
@@ -73,10 +75,9 @@ const discard: Rule = {
       return options.has('f force~') && !options.has('prefix') && discarded(git, scene, { pathspecs });
     },
     worktree: (git, scene) => {
-      const options = optionsOf(git);
-      const [verb, folder = ''] = options.operands;
-      if (verb !== 'remove' || !options.has('f force~')) return undefined;
-      const there = { ...git, cwd: absolute(folder, git.cwd) };
+      const cwd = worktreeNamed(git, 'remove');
+      if (!cwd || !optionsOf(git).has('f force~')) return undefined;
+      const there = { ...git, cwd };
       const found = !isThrowaway(scene, there, 'files') && discarded(there, scene, { ...EVERYTHING, untracked: true });
       return (
         found && { ...found, instead: 'Commit or stash what is in that worktree, then remove it without --force.' }
@@ -87,20 +88,39 @@ const discard: Rule = {
 
 export const GIT_FILE_RULES = [resetHard, clean, discard];
 
+function mayUnignore(change: FileEffect): boolean {
+  return change.path.endsWith('/.gitignore') && change.kind !== 'touch' && !change.partial;
+}
+
 function discarded(git: ResolvedGitCall, scene: Scene, overwrite?: Overwrite) {
   if (!overwrite || overwrite.pathspecs.length === 0) return undefined;
   const pathspecs = overwrite.pathspecs.every(isKnown) ? overwrite.pathspecs : WHOLE_TREE;
-  // What a stash holds is in the tree by the time that this runs.
+  const earlier = runsBefore(git, scene).filter(({ cwd }) => cwd === git.cwd);
+  const lastStash = earlier.findLast(
+    ({ subcommand, args }) => subcommand === 'stash' && !isAmong(args[0] ?? '', 'list show'),
+  );
+  const stashed = lastStash && stashesAll(lastStash);
+  // What a popped stash holds is in the tree by the time that this runs, and what was unstaged is no longer in the index.
   const unstashes = runsBefore(git, scene).some(({ subcommand, args }) => subcommand === 'stash' && args[0] === 'pop');
+  const source = overwrite.source ?? (runsBefore(git, scene).some(unstages) ? 'HEAD' : undefined);
   return atStake(scene, git, {
-    question: `others' changes to ${pathspecs.join(' ')} since ${overwrite.source ?? 'the index'}`,
+    question: `others' changes to ${pathspecs.join(' ')} since ${source ?? 'the index'}${lastStash ? `, after command ${lastStash.at}` : ''}`,
     find: (inquiry) => [
-      ...othersEdits(inquiry, { ...overwrite, pathspecs }),
+      ...othersEdits(inquiry, { ...overwrite, pathspecs, source, stashed }),
       ...(unstashes ? othersStashes(inquiry, 0) : []),
     ],
     reason: (names) =>
-      `git ${git.subcommand} would discard uncommitted changes that this session did not make, in ${names}.`,
+      `git ${git.subcommand} would discard uncommitted changes that this session is not known to have made, in ${names}.`,
   });
+}
+
+function stashesAll(stash: ResolvedGitCall): boolean {
+  const options = optionsOf(stash, 'm message');
+  return options.operands.every((word) => word === 'push') && !options.has('p patch S staged pathspec-from-file');
+}
+
+function unstages(git: ResolvedGitCall): boolean {
+  return git.subcommand === 'reset' || (git.subcommand === 'restore' && optionsOf(git).has('S staged~'));
 }
 
 function overwriteByCheckout(git: ResolvedGitCall, scene: Scene): Overwrite | undefined {

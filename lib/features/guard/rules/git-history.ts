@@ -7,6 +7,7 @@ import { isKnown, type FileEffect } from '../../../core/shell/types.ts';
 import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { gitCalls, judgeGit, runsBefore, type ResolvedGitCall } from '../git-calls.ts';
 import { nameOf } from '../paths.ts';
+import { says } from '../phrases.ts';
 import { atStake } from '../stakes/at-stake.ts';
 import { othersBranches, othersStashes } from '../stakes/history.ts';
 import { isThrowaway } from '../stakes/throwaway.ts';
@@ -39,7 +40,7 @@ const deleted = (git: ResolvedGitCall, scene: Scene) => {
     question: `others' commits that only ${names.join(' ')} holds`,
     find: (inquiry) => othersBranches(inquiry, names),
     reason: (lost) =>
-      `This would delete ${lost}, with commits that this session did not make and that are neither merged nor pushed.`,
+      `This would delete ${lost}, with commits that no other branch holds and that this session is not known to have made.`,
   });
 };
 
@@ -96,6 +97,10 @@ const byCommand = judgeGit('history', {
     return !options.has('n dry-run~') && AT_ONCE.test(options.value('expire') ?? 'now') && PRUNES;
   },
   'filter-branch': () => REWRITES,
+  lfs: ({ args }) => {
+    const options = new Options(args);
+    return says(options, 'migrate import|export') && !options.has('no-rewrite help') && REWRITES;
+  },
   'filter-repo': ({ args }) => !new Options(args).has('analyze dry-run version') && REWRITES,
 });
 
@@ -140,7 +145,7 @@ function dropped(git: ResolvedGitCall, scene: Scene, place?: number) {
         : []),
       ...(takes('a all') ? othersUntracked(inquiry, ['-dx'], WHOLE_TREE) : []),
     ],
-    reason: (names) => `This would delete stashed changes that this session did not make: ${names}.`,
+    reason: (names) => `This would delete stashed changes that this session is not known to have made: ${names}.`,
   });
 }
 

@@ -1,7 +1,7 @@
 import { repoAround, type Repo } from '../../../core/git/locate.ts';
 import { Handiwork } from '../../../core/ownership/handiwork.ts';
 import type { GitCall } from '../../../core/shell/programs/git.ts';
-import { isKnown } from '../../../core/shell/types.ts';
+import { isKnown, shown, UNKNOWN } from '../../../core/shell/types.ts';
 import { ifReadable } from '../../../core/system/entries.ts';
 import { realPath, statOf } from '../../../core/system/files.ts';
 import { listSome, oneLine } from '../../../core/text/shape.ts';
@@ -48,6 +48,6 @@ export function atStake(scene: Scene, { cwd, redirected }: Pick<GitCall, 'cwd' |
       const names = stake.find({ scene, repo, cwd: here, own: new Handiwork(system, scene.session), git });
       return oneLine(listSome([...new Set(names)]), 300);
     });
-  const names = scene.facts.ofTree({ best: '', worst: 'what the tree held' }, look);
+  const names = scene.facts.ofTree({ best: '', worst: shown(UNKNOWN) }, look);
   return names ? { reason: stake.reason(names) } : undefined;
 }

@@ -7,6 +7,8 @@ import { SECOND } from '../../../core/text/units.ts';
 import type { Inquiry } from './at-stake.ts';
 import { isCommit } from './working-tree.ts';
 
+const MOST_CANDIDATES = 20;
+
 /** Of the stash at one place in the list, or else of all. The first one found is enough. */
 export function othersStashes(inquiry: Inquiry, place?: number): string[] {
   const stashes = inquiry.git('stash', 'list', '--format=%H');
@@ -71,11 +73,15 @@ function isOwnCommit({ own, scene }: Inquiry, commit: string): boolean {
   return session ? session === scene.session : own.committedAt(Number.parseInt(commit, 10) * SECOND);
 }
 
-/** The trunk has each file that the branch changed just as the branch left it. */
+/** At some point the trunk had each file that the branch changed just as the branch left it. */
 function isSquashedInto({ git }: Inquiry, branch: string, trunk: string): boolean {
   const [fork] = git('merge-base', trunk, branch);
   const changedSince = (commit: string) => git('diff-tree', '-z', '-r', '--name-only', commit, branch);
-  if (!fork) return false;
-  const [changed, differing] = [changedSince(fork), new Set(changedSince(trunk))];
-  return changed.length > 0 && !changed.some((path) => differing.has(path));
+  const changed = new Set(fork ? changedSince(fork) : []);
+  const [first] = changed;
+  if (!first) return false;
+  const touching = git('rev-list', '--reverse', `${fork}..${trunk}`, '--', `:(top,literal)${first}`);
+  return [trunk, ...touching.slice(0, MOST_CANDIDATES)].some(
+    (commit) => !changedSince(commit).some((path) => changed.has(path)),
+  );
 }

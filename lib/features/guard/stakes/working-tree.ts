@@ -11,11 +11,13 @@ export interface Overwrite {
   source?: string;
   /** Untracked files go too, and not only those that the source has. */
   untracked?: boolean;
+  /** The changes to tracked files will have been stashed by then. */
+  stashed?: boolean;
 }
 
 export const WHOLE_TREE = [':/'];
 
-export function othersEdits(inquiry: Inquiry, { pathspecs, source, untracked }: Overwrite): string[] {
+export function othersEdits(inquiry: Inquiry, { pathspecs, source, untracked, stashed }: Overwrite): string[] {
   const { git, repo, own } = inquiry;
   const status = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=all', source ? '-uall' : '-uno'];
   const entries = git(...status, '--', ...pathspecs).map(([staged, unstaged, , ...name]) => ({
@@ -25,16 +27,20 @@ export function othersEdits(inquiry: Inquiry, { pathspecs, source, untracked }: 
   }));
   const replaced =
     source && !untracked && entries.some(({ staged }) => staged === '?') ? filesIn(inquiry, source) : undefined;
-  // git writes this file last when it stops at a conflict, so what is staged and no newer is git's own doing.
-  const conflicted = lstatOf(join(repo.gitDir, 'MERGE_MSG'))?.mtimeMs ?? 0;
+  // git writes these last when it stops at a conflict, so what is no newer is git's own doing. A stash leaves only the second.
+  const [merged = 0, applied = 0] = ['MERGE_MSG', 'AUTO_MERGE'].map(
+    (name) => lstatOf(join(repo.gitDir, name))?.mtimeMs,
+  );
   const isLost = ({ staged, unstaged, name }: (typeof entries)[number]) => {
     const path = join(repo.root, name);
     const stats = lstatOf(path);
     if (staged === '?') return (untracked || replaced?.has(name)) && !own.ownsChanges(repo.root, path);
+    if (stashed) return false;
     const differs = stats && (source || unstaged !== ' ');
     if (!differs) return Boolean(source) && (staged === 'A' || staged === 'M');
-    if (staged !== ' ' && stats.mtimeMs <= conflicted) return false;
     const isConflict = staged === 'U' || unstaged === 'U' || unstaged === 'A';
+    const conflicted = isConflict ? Math.max(merged, applied) : merged;
+    if (staged !== ' ' && stats.mtimeMs <= conflicted) return false;
     return !(isConflict && conflicted > 0 ? own.changedLast(path) : own.ownsChanges(repo.root, path));
   };
   return entries.filter(isLost).map(({ name }) => name);
