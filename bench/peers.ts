@@ -103,6 +103,27 @@ async function sessionStart(box, isWarm) {
   return compare(await race(30, sides), { baseline: 1 });
 }
 
+/** A command has written 5,000 scripts. The tool's side then commits them, as belay does. */
+async function formatMany(box, extension, content, files, tool) {
+  const written = (round) =>
+    Object.fromEntries(times(5000, (n) => [`src/r${round}/d${n % 50}/f${n}.${extension}`, content(n + round)]));
+  const side = async (name, options) => {
+    const session = await warmSession(packedProject(box, name, files));
+    return async (round) => {
+      if (name === 'belay') await session.working();
+      session.project.write(written(round));
+      await session.rest();
+      const isRight = ({ status }) =>
+        status === 0 && session.project.read(`src/r${round}/d0/f0.${extension}`) !== content(round);
+      return hookRun(session, 'Stop', {}, { ...options?.(round), isRight });
+    };
+  };
+  const command = (round) => ({ command: `${tool(`src/r${round}`)} && git add -A && git commit -qm work` });
+  return compare(await race(2, { belay: await side('belay'), 'its command': await side('tool', command) }), {
+    'its command': 1.2,
+  });
+}
+
 export const peerCases = {
   'guard, warm': (box) => guard(box, { baseline: 0.33, 'cc-safety-net': 0.15 }),
   'guard, one-shot': (box) => guard(Object.assign(box, { warm: false }), { 'cc-safety-net': 0.75 }),
@@ -183,6 +204,23 @@ export const peerCases = {
       tools: { shellcheck: 'exec shellcheck "$f"' },
       goals: { shellcheck: { plus: 8 } },
     }),
+
+  '5,000 files, prettier': (box) =>
+    formatMany(
+      box,
+      'ts',
+      (n) => typescript(n, 20),
+      { '.prettierrc': '{}' },
+      (folder) => `prettier --log-level warn --write ${folder}`,
+    ),
+  '5,000 files, ruff': (box) =>
+    formatMany(
+      box,
+      'py',
+      python,
+      { 'ruff.toml': '[format]\n', '.gitignore': '.ruff_cache\n' },
+      (folder) => `ruff check -q --fix ${folder} && ruff format -q ${folder}`,
+    ),
 
   'Stop, clean, 100 files': (box) => stop(box, 100, 0, 0.5),
   'Stop, clean, 10,000 files': (box) => stop(box, 10_000, 0, 0.5),

@@ -12,13 +12,13 @@ import { keepEnding } from '../lib/features/context/handover/keep.ts';
 import { prepareBriefing } from '../lib/features/context/look-ahead.ts';
 import { keepStateCurrent, STATE_FILE_STEP } from '../lib/features/context/state-upkeep.ts';
 import { formatChanged, type Tidied } from '../lib/features/format/at-stop.ts';
-import { type Alert, notify } from '../lib/features/notify/notify.ts';
+import { notify, type Alert } from '../lib/features/notify/notify.ts';
 import { noteUnattended } from '../lib/features/report/unattended.ts';
 import { checkAtStop } from '../lib/features/research/at-stop.ts';
 import type { Occasion } from '../lib/features/save/commit/commit-or-snapshot.ts';
 import { saveOthers } from '../lib/features/save/other-worktrees.ts';
 import { openTurnWork, type TurnWork } from '../lib/features/save/turn-work.ts';
-import { type Gated, runGate, type Work } from '../lib/features/verify/gate.ts';
+import { runGate, type Gated, type Work } from '../lib/features/verify/gate.ts';
 import { awaitsCheck } from '../lib/features/verify/memory.ts';
 import { isHandover, leavesQuestion } from '../lib/features/verify/pause.ts';
 

@@ -17,7 +17,7 @@ import { count, DAY, durationOf } from '../../core/text/units.ts';
 import { missingTools } from '../../features/format/in-use.ts';
 import { stuckLocks } from '../../features/save/locks/foreign-locks.ts';
 import { whyUnsavable } from '../../features/save/worktree/worktree.ts';
-import { fail, type Finding, warn, withAllClear } from './finding.ts';
+import { fail, warn, withAllClear, type Finding } from './finding.ts';
 import { checkSettingsFile, clientsToCheck } from './setup.ts';
 
 export async function checkProjects(system: System, cwd: string): Promise<Finding[]> {

@@ -13,7 +13,7 @@ import { run } from '../../core/system/run.ts';
 import { createSystem, type Env, type System } from '../../core/system/system.ts';
 import { oneLine } from '../../core/text/shape.ts';
 import { count, MINUTE } from '../../core/text/units.ts';
-import { fail, type Finding, withAllClear } from './finding.ts';
+import { fail, withAllClear, type Finding } from './finding.ts';
 
 const MARK = 'rehearsal';
 const WORK = 'touch work.txt';

@@ -1,7 +1,7 @@
 import { loadPersonal } from '../../core/config/personal.ts';
 import type { Client } from '../../core/host/client.ts';
 import { DEFAULT_CLIENT } from '../../core/host/clients.ts';
-import { groupsFor, handlersOf, type HookGroup, isOurHandler } from '../../core/host/entries.ts';
+import { groupsFor, handlersOf, isOurHandler, type HookGroup } from '../../core/host/entries.ts';
 import { placesOfClient } from '../../core/host/places.ts';
 import { readSettings } from '../../core/host/settings.ts';
 import { messageOf } from '../../core/system/errors.ts';
@@ -13,7 +13,7 @@ import { outdatedPluginFiles } from '../install/plugin.ts';
 import { isInstalled } from '../install/program-files.ts';
 import { rivalHooks } from '../install/rivals.ts';
 import { servedClients, wantedClients } from '../install/settings.ts';
-import { fail, type Finding, warn, withAllClear } from './finding.ts';
+import { fail, warn, withAllClear, type Finding } from './finding.ts';
 
 const REINSTALL = 'Run: belay install';
 /** For `merge-tree --write-tree`. */

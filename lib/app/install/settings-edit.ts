@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser';
+import { applyEdits, findNodeAtLocation, modify, parseTree, type JSONPath } from 'jsonc-parser';
 import type { Client } from '../../core/host/client.ts';
-import { groupsFor, handlersOf, type HookGroup, isOurHandler } from '../../core/host/entries.ts';
+import { groupsFor, handlersOf, isOurHandler, type HookGroup } from '../../core/host/entries.ts';
 import { parseSettings } from '../../core/host/settings.ts';
 
 /** The settings text with belay's current entries, and all else as the user wrote it. */

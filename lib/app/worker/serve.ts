@@ -14,7 +14,7 @@ import { programFile } from '../../core/system/program.ts';
 import { createSystem, type System } from '../../core/system/system.ts';
 import { MINUTE } from '../../core/text/units.ts';
 import { debugIfAsked, journalCrashes } from '../diagnostics.ts';
-import { type Call, openChannel } from './channel.ts';
+import { openChannel, type Call } from './channel.ts';
 import { sweepWorkerFolders, workerFolder } from './supervise.ts';
 
 /** Well inside the two seconds of silence after which a launcher gives the worker up. */

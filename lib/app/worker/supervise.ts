@@ -6,7 +6,7 @@ import { writeEntry } from '../../core/journal/journal.ts';
 import { pathOf, pathsOf } from '../../core/state/locate.ts';
 import { listFolder, readStored } from '../../core/system/files.ts';
 import { claimFile, replaceFile } from '../../core/system/private-files.ts';
-import { isAlive, type ProcessId, processIdOf, thisProcess } from '../../core/system/process-id.ts';
+import { isAlive, processIdOf, thisProcess, type ProcessId } from '../../core/system/process-id.ts';
 import { programFile } from '../../core/system/program.ts';
 import type { Places, System } from '../../core/system/system.ts';
 

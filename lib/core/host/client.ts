@@ -36,6 +36,8 @@ export interface Environment {
   isAttended: (env: Env) => boolean;
   /** Where the session started, which need not be where it is. */
   startingFolder: (env: Env) => string | undefined;
+  /** For a command that runs in the agent's shell: its session. */
+  agentSession: (env: Env) => string | undefined;
   /** Sets a variable in the agent's shell, at SessionStart. */
   exportToAgent?: (env: Env, name: string, value: string) => void;
 }

@@ -1,7 +1,7 @@
 import type { Outcome } from '../hook/outcome.ts';
 import { clip, joinLines, printable } from '../text/shape.ts';
 import type { Client, Replies } from './client.ts';
-import { type EventName, isGuardEvent } from './events.ts';
+import { isGuardEvent, type EventName } from './events.ts';
 
 export interface Reply {
   /** The exit code, or a word for the launcher: belay failed (`stderr` has the cause, then any stack), or this worker declines. */

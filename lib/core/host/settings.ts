@@ -1,4 +1,4 @@
-import { parse, type ParseError, printParseErrorCode, visit } from 'jsonc-parser';
+import { parse, printParseErrorCode, visit, type ParseError } from 'jsonc-parser';
 import { Problem } from '../system/errors.ts';
 import { readTextAsSaved } from '../system/files.ts';
 import { adviceOnPasted } from '../text/pasted.ts';

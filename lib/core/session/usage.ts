@@ -1,8 +1,8 @@
 import type { HookContext } from '../hook/context.ts';
 import type { Outcome } from '../hook/outcome.ts';
 import type { Client } from '../host/client.ts';
-import { type Message, readSpending, type Spending } from '../host/transcript.ts';
-import { type Priced, type Tokens, totalTokens } from '../journal/entry.ts';
+import { readSpending, type Message, type Spending } from '../host/transcript.ts';
+import { totalTokens, type Priced, type Tokens } from '../journal/entry.ts';
 import { isFile, statOf } from '../system/files.ts';
 import { Session } from './session.ts';
 import { transcriptsOf } from './transcripts.ts';

@@ -4,7 +4,7 @@ import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
 import { clientWithId } from '../../core/host/clients.ts';
 import { KILLED, SWEEP_EVENT } from '../../core/journal/entry.ts';
 import { pruneJournal, writeEntry } from '../../core/journal/journal.ts';
-import { allSessions, isRunning, type Life, lifeOf } from '../../core/session/life.ts';
+import { allSessions, isRunning, lifeOf, type Life } from '../../core/session/life.ts';
 import { removeScratch } from '../../core/session/scratch.ts';
 import type { Session } from '../../core/session/session.ts';
 import { recordUsage } from '../../core/session/usage.ts';

@@ -1,5 +1,5 @@
 import { repoAt } from '../../core/git/locate.ts';
-import { combine, fault, type Outcome, told } from '../../core/hook/outcome.ts';
+import { combine, fault, told, type Outcome } from '../../core/hook/outcome.ts';
 import { fitting } from '../../core/host/reply.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { Session } from '../../core/session/session.ts';

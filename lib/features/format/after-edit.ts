@@ -3,7 +3,7 @@ import { combine, type Outcome } from '../../core/hook/outcome.ts';
 import { count } from '../../core/text/units.ts';
 import type { WrittenFile } from '../../core/host/events.ts';
 import { mayHaveTools, tidyablePath } from './choose.ts';
-import { type Judged, report, SYNTAX } from './findings.ts';
+import { report, SYNTAX, type Judged } from './findings.ts';
 import { dueOf, markDue, noteChecked, seenOf } from './ledger.ts';
 import { tidy } from './tidy.ts';
 

@@ -1,11 +1,11 @@
 import { basename, dirname, join } from 'node:path';
 import { editsOf, type ToolCall } from '../../core/host/events.ts';
 import { Unreadable } from '../../core/shell/limits.ts';
-import { type Model, understand } from '../../core/shell/model.ts';
+import { understand, type Model } from '../../core/shell/model.ts';
 import { effectsOfEdit } from '../../core/shell/programs/edits.ts';
 import type { Effect, FileEffect } from '../../core/shell/types.ts';
 import { messageOf } from '../../core/system/errors.ts';
-import { type Facts, Unreplayable } from '../../core/verdict/facts.ts';
+import { Unreplayable, type Facts } from '../../core/verdict/facts.ts';
 import type { Finding, PolicyConfig, Rule, Scene } from '../../core/verdict/rule.ts';
 import { machineOf, realPathOf, spellingOf } from './machine.ts';
 import { userRules } from './rules/user.ts';

@@ -2,7 +2,7 @@ import type { HookContext } from '../../core/hook/context.ts';
 import { combine, fault, type Outcome } from '../../core/hook/outcome.ts';
 import type { Events, ToolCall } from '../../core/host/events.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
-import { type Redactor, redactorFor } from '../../core/secrets/redact.ts';
+import { redactorFor, type Redactor } from '../../core/secrets/redact.ts';
 import { scratchFolder } from '../../core/session/session.ts';
 import type { Model } from '../../core/shell/model.ts';
 import { once } from '../../core/system/waiting.ts';
@@ -10,7 +10,7 @@ import { joinLines } from '../../core/text/shape.ts';
 import { recordFacts } from '../../core/verdict/facts.ts';
 import { storeVerdict } from '../../core/verdict/record.ts';
 import type { Rule } from '../../core/verdict/rule.ts';
-import { type Call, decide, UNREADABLE, type Verdict } from './decide.ts';
+import { decide, UNREADABLE, type Call, type Verdict } from './decide.ts';
 import { forJournal, subjectOf, withoutOpaqueWords } from './stored.ts';
 
 export interface Guarded {

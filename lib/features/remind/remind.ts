@@ -1,5 +1,5 @@
 import type { HookContext } from '../../core/hook/context.ts';
-import { combine, type Outcome, recurringFault } from '../../core/hook/outcome.ts';
+import { combine, recurringFault, type Outcome } from '../../core/hook/outcome.ts';
 import type { Events } from '../../core/host/events.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import type { Session } from '../../core/session/session.ts';

@@ -175,3 +175,9 @@ test("a command runs neither unapproved nor on a stranger's commit", async () =>
   project.belay('context');
   expect(project.has('ran')).toBe(true);
 });
+
+test('a turn that closed with only its commit subject did finish', async () => {
+  const project = sandbox().project();
+  await work(project, 'Add the cart', { 'cart.txt': 'x' }, 'Commit: Add the cart');
+  expect(await briefing(project)).toContain('It closed with:\n> Commit: Add the cart');
+});

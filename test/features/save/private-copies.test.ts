@@ -79,6 +79,9 @@ test('a call is stopped when its copy would be too large, or cannot be made', as
   const { box, project, session } = await begin({ 'out/big': '', 'out/small': 'mine' });
   truncateSync(project.path('out/big'), 101 * MEGABYTE);
   expect((await session.check('Bash', { command: 'rm out/big' })).block).toContain('files/irreplaceable');
+  expect((await session.check('Bash', { command: '[ -f out/big ] && cp a.txt out/big' })).block).toContain(
+    'copies only',
+  );
   rmSync(`${box.places.state}/copies`, { force: true, recursive: true });
   box.at(box.places.state).write({ copies: 'in the way' });
   expect((await session.check('Bash', { command: 'rm out/small' })).block).toContain('could not keep a copy');

@@ -1,9 +1,10 @@
+import { basename } from 'node:path';
 import { RULES } from '../../../../hooks/rules.ts';
-import { clientSessionId, isClientSession } from '../../../core/host/client.ts';
+import { CLIENTS } from '../../../core/host/clients.ts';
 import { callsOf } from '../../../core/ownership/calls.ts';
+import { readRegistration, setAllowed } from '../../../core/project/registry.ts';
 import { Session } from '../../../core/session/session.ts';
 import { Problem } from '../../../core/system/errors.ts';
-import { readRegistration, setAllowed } from '../../../core/project/registry.ts';
 import { joinLines } from '../../../core/text/shape.ts';
 import { suggest } from '../../../core/text/suggest.ts';
 import { stateOf, withUserRules } from '../../../features/guard/decide.ts';
@@ -49,8 +50,8 @@ export const allow: Command<{ remove?: boolean }> = {
 
 /** The guard cannot see into a script. What the person types into the client has the same variables, but is no tool call. */
 function isCalledByAgent({ env, places, now }: Cli): boolean {
-  const id = clientSessionId(env);
-  return isClientSession(env) && callsOf(new Session(places, id), now()).some(({ open }) => open);
+  const ids = CLIENTS.flatMap(({ environment }) => environment.agentSession(env) || []);
+  return ids.some((id) => callsOf(new Session(places, basename(id)), now()).some(({ open }) => open));
 }
 
 function noSuchRule(id: string, ids: string[]): UsageError {

@@ -12,7 +12,7 @@ import {
   checkTools,
   clientsToCheck,
 } from '../../doctor/setup.ts';
-import { type Command, UsageError, workspaceHere } from '../command.ts';
+import { UsageError, workspaceHere, type Command } from '../command.ts';
 
 export const doctor: Command<{
   expectSession?: string;

@@ -11,7 +11,7 @@ import { installProgram, removeProgram } from '../../install/program-files.ts';
 import { planJoining, planLeaving } from '../../install/registration.ts';
 import { wantedClients } from '../../install/settings.ts';
 import { carryOut, type InstallStep } from '../../install/step.ts';
-import { type Cli, type Command, type Result, UsageError } from '../command.ts';
+import { UsageError, type Cli, type Command, type Result } from '../command.ts';
 
 interface Options {
   client?: string;

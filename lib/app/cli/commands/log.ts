@@ -7,7 +7,7 @@ import { expandPath } from '../../../core/system/paths.ts';
 import { fitRows } from '../../../core/text/rows.ts';
 import { count } from '../../../core/text/units.ts';
 import { logRows } from '../../../features/report/log-lines.ts';
-import { type Cli, type Command, UsageError } from '../command.ts';
+import { UsageError, type Cli, type Command } from '../command.ts';
 import { momentOption } from '../moment-option.ts';
 
 type Options = Partial<Record<'session' | 'project' | 'event' | 'outcome' | 'since' | 'until' | 'limit', string>>;

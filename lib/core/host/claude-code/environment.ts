@@ -21,6 +21,7 @@ export const environment: Environment = {
       ? env.CLAUDE_CODE_SESSION_ATTENDED !== '0'
       : env.CLAUDE_CODE_ENTRYPOINT !== 'sdk-cli',
   startingFolder: (env) => env.CLAUDE_PROJECT_DIR || undefined,
+  agentSession: (env) => env.CLAUDE_CODE_SESSION_ID,
   exportToAgent(env, name, value) {
     if (env.CLAUDE_ENV_FILE) appendFileSync(env.CLAUDE_ENV_FILE, `export ${name}=${shellWord(value)}\n`);
   },

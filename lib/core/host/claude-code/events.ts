@@ -1,6 +1,6 @@
 import type { Client } from '../client.ts';
 import type { Common, Events } from '../events.ts';
-import { asFields, type Fields, needed, optional, READ } from '../payload.ts';
+import { asFields, needed, optional, READ, type Fields } from '../payload.ts';
 import { readFinishedTool, readTool } from './tools.ts';
 
 const WAITING_FOR: Record<string, 'permission' | 'input'> = {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { type Common, editsOf, type Events, type FinishedTool, type TodoChange, type ToolCall } from '../events.ts';
-import { asFields, type Fields, needed, optional } from '../payload.ts';
+import { editsOf, type Common, type Events, type FinishedTool, type TodoChange, type ToolCall } from '../events.ts';
+import { asFields, needed, optional, type Fields } from '../payload.ts';
 
 export function readTool(fields: Fields, common: Common): Events['PreToolUse'] {
   const tool = needed(fields, 'tool_name');

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Transcripts } from '../client.ts';
 import { asFields, optional } from '../payload.ts';
-import { parseLine, type PastCommand, type Spending, transcriptsAt } from '../transcript.ts';
+import { parseLine, transcriptsAt, type PastCommand, type Spending } from '../transcript.ts';
 
 interface Line {
   type?: unknown;

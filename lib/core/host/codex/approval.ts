@@ -7,7 +7,7 @@ import { joinLines, listSome, oneLine } from '../../text/shape.ts';
 import { SECOND } from '../../text/units.ts';
 import type { Hindrance } from '../client.ts';
 import { isOurHandler } from '../entries.ts';
-import { asFields, type Fields, optional } from '../payload.ts';
+import { asFields, optional, type Fields } from '../payload.ts';
 import { parseLine } from '../transcript.ts';
 import { HOW_TO_APPROVE } from './settings.ts';
 

@@ -13,6 +13,7 @@ export const environment: Environment = {
   run: (env) => env.BELAY_CODEX_PID && `${env.BELAY_CODEX_PID}-codex`,
   isAttended,
   startingFolder: (env) => env.BELAY_CODEX_DIR || undefined,
+  agentSession: (env) => env.CODEX_SESSION_ID,
 };
 
 /** By pid, since the last events are handled after the process has gone. */

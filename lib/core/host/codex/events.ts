@@ -3,8 +3,8 @@ import { readStored } from '../../system/files.ts';
 import type { FileEdit } from '../../text/edits.ts';
 import { readPatch, revertHunks } from '../../text/patch.ts';
 import type { Client } from '../client.ts';
-import { type Common, editsOf, type Events, type FinishedTool, type TodoChange, type ToolCall } from '../events.ts';
-import { asFields, type Fields, needed, optional, READ } from '../payload.ts';
+import { editsOf, type Common, type Events, type FinishedTool, type TodoChange, type ToolCall } from '../events.ts';
+import { asFields, needed, optional, READ, type Fields } from '../payload.ts';
 
 /** A change to any entry voids the person's approval of it. */
 export const events: Client['events'] = {

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { shellWord } from '../../text/shape.ts';
 import type { Transcripts } from '../client.ts';
 import { asFields, optional } from '../payload.ts';
-import { type Fates, parseLine, type PastCommand, readLines, type Spending } from '../transcript.ts';
+import { parseLine, readLines, type Fates, type PastCommand, type Spending } from '../transcript.ts';
 
 /** The tools through which older versions ran commands, with no other record of them. */
 const SHELL_TOOLS = ['shell', 'shell_command', 'exec_command'];

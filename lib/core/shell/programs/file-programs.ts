@@ -8,7 +8,7 @@ import { fileDatabase, psql } from './databases.ts';
 import { cloudCopy, curl, downloadsInto, wget } from './downloads.ts';
 import { awk, perl, sed } from './editors.ts';
 import { applyPatch } from './edits.ts';
-import { type Effects, moves, writes } from './effect.ts';
+import { moves, writes, type Effects } from './effect.ts';
 import { findActions } from './find.ts';
 
 /** Writes the files that these options name. */

@@ -2,7 +2,7 @@ import { clientWithId } from '../../../core/host/clients.ts';
 import { KILLED } from '../../../core/journal/entry.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { standingObstacle } from '../../../core/saving/standing-obstacle.ts';
-import { type Exchange, type Handover, handoversIn, readHandover } from '../../../core/session/handover.ts';
+import { handoversIn, readHandover, type Exchange, type Handover } from '../../../core/session/handover.ts';
 import { isRunning, lifeOf } from '../../../core/session/life.ts';
 import { Session, shortId } from '../../../core/session/session.ts';
 import { statOf } from '../../../core/system/files.ts';
@@ -11,7 +11,7 @@ import { joinLines, listSome, oneLine } from '../../../core/text/shape.ts';
 import { dayOf, durationOf, timeOf } from '../../../core/text/units.ts';
 import type { Section } from '../sections.ts';
 import type { Standing } from '../standing.ts';
-import { type Progress, progressOf } from './progress.ts';
+import { progressOf, type Progress } from './progress.ts';
 
 const MOST = { requests: 4, files: 12, todos: 10 };
 const LEFT_OVER = '. belay commits only the files that you change, so commit these yourself if you build on them.';

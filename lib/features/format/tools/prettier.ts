@@ -6,7 +6,7 @@ import { isInside, upwards } from '../../../core/system/paths.ts';
 import { escapeRegExp } from '../../../core/text/shape.ts';
 import type { Finding } from '../findings.ts';
 import { findProgram } from '../programs.ts';
-import { type Formatted, restyle } from '../restyle.ts';
+import { restyle, type Formatted } from '../restyle.ts';
 import type { Job, Tool } from '../tool.ts';
 import { askPrettierCommand } from './prettier-command.ts';
 import { askPrettier, dropStaleThread } from './prettier-pool.ts';

@@ -7,7 +7,7 @@ import { redactorFor } from '../../../core/secrets/redact.ts';
 import { messageOf, Problem } from '../../../core/system/errors.ts';
 import { isInside } from '../../../core/system/paths.ts';
 import type { System } from '../../../core/system/system.ts';
-import { type Guess, guessFacts } from '../../../core/verdict/facts.ts';
+import { guessFacts, type Guess } from '../../../core/verdict/facts.ts';
 import type { Rule } from '../../../core/verdict/rule.ts';
 import { decide } from '../decide.ts';
 import { callIn } from '../guard.ts';

@@ -5,7 +5,7 @@ import { clientKeeping, clientOfSettings, placesOfClient } from '../../../core/h
 import { MANIFEST } from '../../../core/seal/manifest.ts';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import { mayName } from '../../../core/shell/paths.ts';
-import { type Command, type FileEffect, isKnown } from '../../../core/shell/types.ts';
+import { isKnown, type Command, type FileEffect } from '../../../core/shell/types.ts';
 import { isFile, realPath } from '../../../core/system/files.ts';
 import { isInside } from '../../../core/system/paths.ts';
 import type { System } from '../../../core/system/system.ts';

@@ -1,13 +1,13 @@
 // Rules against emptying a database, by a framework's command or by a statement.
 import { join } from 'node:path';
 import { isAmong, Options } from '../../../core/shell/options.ts';
-import { type Command, isKnown } from '../../../core/shell/types.ts';
+import { isKnown, type Command } from '../../../core/shell/types.ts';
 import { firstFinding, type Rule, type Scene } from '../../../core/verdict/rule.ts';
 import { kindOf } from '../machine.ts';
 import { isForTests, LEAVE_IT, listenerFor } from '../phrases.ts';
 import { isOwn } from '../stakes/own-paths.ts';
 import { isTemporary } from '../stakes/throwaway.ts';
-import { type Destruction, destructionIn, sqlOf } from '../statements.ts';
+import { destructionIn, sqlOf, type Destruction } from '../statements.ts';
 
 const resets = listenerFor({
   prisma: ['migrate reset', 'db push --force-reset|accept-data-loss'],

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { isCache, isNamedAsOutput } from '../../../core/loss/regenerable.ts';
 import { isPattern, mayName, splitPattern } from '../../../core/shell/paths.ts';
-import { type FileEffect, isKnown } from '../../../core/shell/types.ts';
+import { isKnown, type FileEffect } from '../../../core/shell/types.ts';
 import { entriesBelow, ifReadable } from '../../../core/system/entries.ts';
 import { lstatOf } from '../../../core/system/files.ts';
 import { isInside, upwards } from '../../../core/system/paths.ts';

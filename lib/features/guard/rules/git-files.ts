@@ -3,15 +3,15 @@ import { dirname } from 'node:path';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import { absolute, isPattern } from '../../../core/shell/paths.ts';
 import { worktreeNamed } from '../../../core/shell/programs/git.ts';
-import { type FileEffect, isKnown } from '../../../core/shell/types.ts';
+import { isKnown, type FileEffect } from '../../../core/shell/types.ts';
 import type { Rule, Scene } from '../../../core/verdict/rule.ts';
-import { gitCalls, judgeGit, type ResolvedGitCall, runsBefore } from '../git-calls.ts';
+import { gitCalls, judgeGit, runsBefore, type ResolvedGitCall } from '../git-calls.ts';
 import { kindOf } from '../machine.ts';
 import { isRef } from '../repository.ts';
 import { atStake } from '../stakes/at-stake.ts';
 import { othersStashes } from '../stakes/history.ts';
 import { isThrowaway } from '../stakes/throwaway.ts';
-import { othersEdits, othersUntracked, type Overwrite, WHOLE_TREE } from '../stakes/working-tree.ts';
+import { othersEdits, othersUntracked, WHOLE_TREE, type Overwrite } from '../stakes/working-tree.ts';
 
 const EVERYTHING: Overwrite = { pathspecs: WHOLE_TREE, source: 'HEAD' };
 

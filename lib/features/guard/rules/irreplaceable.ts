@@ -1,6 +1,6 @@
 // Other files that git cannot bring back get a private copy, which the saving feature makes.
 import { relative } from 'node:path';
-import { type FileAtRisk, filesAtRisk, MOST_COPIED, wipesOut } from '../../../core/loss/files-at-risk.ts';
+import { filesAtRisk, MOST_COPIED, wipesOut, type FileAtRisk } from '../../../core/loss/files-at-risk.ts';
 import { keptFilesOf, matchesCopy } from '../../../core/loss/kept-files.ts';
 import { Handiwork } from '../../../core/ownership/handiwork.ts';
 import { isSecretFile } from '../../../core/secrets/names.ts';
@@ -27,15 +27,18 @@ export const irreplaceable: Rule = {
   id: 'files/irreplaceable',
   summary: 'deleting or replacing a secrets file, a database, a dotfile in home, or more than can be copied',
   instead:
-    'Change it with Edit or by appending, or move it aside under another name. Otherwise leave it to the person.',
+    'Change it with an edit or by appending, or move it aside under another name. Otherwise leave it to the person.',
   check: (scene) => {
-    const changes = scene.changes.filter((change) => wipesOut(change) && !isLookedAfter(scene, change));
+    const changes = scene.changes.filter((change) => wipesOut(change) && !isBackedUp(scene, change));
     if (changes.length === 0) return undefined;
     const look = () =>
       scene.facts.askIfUnusual('what the call destroys for good', null, (system) =>
         lossBy(changes, { ...scene, facts: recordFacts(system) }, system),
       );
-    const worst = suspicionOf(changes, scene);
+    const worst = suspicionOf(
+      changes.filter((change) => !isTestedFor(scene, change)),
+      scene,
+    );
     const reason = scene.facts.ofTree({ best: null, worst }, look);
     return reason ? { reason } : undefined;
   },
@@ -45,7 +48,7 @@ function lossBy(changes: FileEffect[], scene: Scene, system: System): string | n
   const files = filesAtRisk(scene, changes);
   const precious = files.flatMap((file) => {
     const kind = kindOfPrecious(scene, file.path, file.change.named);
-    return kind ? { ...file, kind } : [];
+    return kind && !isTestedFor(scene, file.change) ? { ...file, kind } : [];
   });
   const isLarge = (some: FileAtRisk[]) => some.reduce((sum, { size }) => sum + size, 0) > MOST_COPIED;
   if (precious.length === 0 && !isLarge(files)) return null;
@@ -84,12 +87,13 @@ function kindOfPrecious({ facts, project }: Scene, path: string, named: string):
   return [path, named].some(isDotfile) ? 'a dotfile' : undefined;
 }
 
-/** The call first tests whether the file is there, or puts it somewhere else. The private copy covers a slip in that. */
-function isLookedAfter({ commands, changes }: Scene, change: FileEffect): boolean {
-  const isTested = ({ program, args, cwd }: Scene['commands'][number]) =>
-    isAmong(program, 'test [') && args.some((arg) => absolute(arg, cwd) === change.named);
-  return (
-    (change.kind === 'write' && commands.some(isTested)) ||
-    changes.slice(0, changes.indexOf(change)).some(({ from }) => from === change.named)
-  );
+/** The call first tests whether the file is there. The private copy covers a slip in that. */
+function isTestedFor({ commands }: Scene, { kind, named }: FileEffect): boolean {
+  const tests = commands.filter(({ program }) => isAmong(program, 'test ['));
+  return kind === 'write' && tests.some(({ args, cwd }) => args.some((arg) => absolute(arg, cwd) === named));
+}
+
+/** The call first puts the file somewhere else. */
+function isBackedUp({ changes }: Scene, change: FileEffect): boolean {
+  return changes.slice(0, changes.indexOf(change)).some(({ from }) => from === change.named);
 }

@@ -1,10 +1,11 @@
+import { CLIENTS } from '../../../core/host/clients.ts';
 import { isAmong, Options } from '../../../core/shell/options.ts';
 import { isKnown, type Command } from '../../../core/shell/types.ts';
 import { firstFinding, type Rule } from '../../../core/verdict/rule.ts';
 
-/** Editors, other sessions and the agent's own client run on these. */
+/** Editors and other sessions run on these. */
 const RUNTIME =
-  /^\^?(node(js)?|python[\d.]*|ruby|java|bun|deno|php|perl|dotnet|electron|claude|bash|zsh|sh|tmux|\.\*?)(\.exe)?\$?$/i;
+  /^\^?(node(js)?|python[\d.]*|ruby|java|bun|deno|php|perl|dotnet|electron|bash|zsh|sh|tmux|\.\*?)(\.exe)?\$?$/i;
 /** With these, it takes only a part of what has the name. */
 const NARROWING = 'P parent g pgroup s session t terminal F pidfile n newest o oldest';
 
@@ -40,7 +41,11 @@ function selectedBy({ program, args }: Command): string | undefined {
   const unsignalled = args.filter((arg) => !/^-(\d+|[A-Z]{3,}\d?)$/.test(arg));
   const options = new Options(unsignalled, { valued: `u U user euid signal${program === 'killall' ? ' s' : ''}` });
   if (program.startsWith('p') && options.has(NARROWING)) return undefined;
-  const runtime = options.operands.find((word) => RUNTIME.test(word.replace(/^\[(.)\]/, '$1')));
+  const runtime = options.operands.find((word) => isRuntime(word.replace(/^\[(.)\]/, '$1')));
   if (runtime) return `${runtime} process`;
   return options.operands.length === 0 && options.has('u U user euid') ? 'process of that user' : undefined;
+}
+
+function isRuntime(name: string): boolean {
+  return RUNTIME.test(name) || CLIENTS.some(({ command }) => command === name.replace(/^\^|\$$/g, ''));
 }

@@ -2,7 +2,7 @@ import { subjectOf } from '../../../core/git/auto-commit.ts';
 import { Outdated, refusal } from '../../../core/git/obstacle.ts';
 import type { RawPath } from '../../../core/git/raw-path.ts';
 import { treeWith } from '../../../core/git/tree-with.ts';
-import { type Entry, commitTree, setEntries, type TreeChange } from '../../../core/git/trees.ts';
+import { commitTree, setEntries, type Entry, type TreeChange } from '../../../core/git/trees.ts';
 import { messageOf } from '../../../core/system/errors.ts';
 import { upwards } from '../../../core/system/paths.ts';
 import { withIndexLock } from '../locks/own-lock.ts';

@@ -1,6 +1,6 @@
 // The part of an undo that git cannot do.
 import { readFileSync, utimesSync } from 'node:fs';
-import { type KeptFile, matchesCopy, noteRestored } from '../../../core/loss/kept-files.ts';
+import { matchesCopy, noteRestored, type KeptFile } from '../../../core/loss/kept-files.ts';
 import { Handiwork } from '../../../core/ownership/handiwork.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { Session } from '../../../core/session/session.ts';

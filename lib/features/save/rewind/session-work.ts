@@ -1,8 +1,8 @@
 import { treesOf, treeWith } from '../../../core/git/tree-with.ts';
-import { diffTrees, emptyTree, mergeTrees, missingObjects, type TreeChange, treeOf } from '../../../core/git/trees.ts';
-import { type KeptFile, keptFilesOf } from '../../../core/loss/kept-files.ts';
+import { diffTrees, emptyTree, mergeTrees, missingObjects, treeOf, type TreeChange } from '../../../core/git/trees.ts';
+import { keptFilesOf, type KeptFile } from '../../../core/loss/kept-files.ts';
 import { writeLedger } from '../../../core/ownership/ledger.ts';
-import { type WorkSpan, workSpansOf } from '../../../core/ownership/spans.ts';
+import { workSpansOf, type WorkSpan } from '../../../core/ownership/spans.ts';
 import { turnsIn } from '../../../core/ownership/turns.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { allSessions } from '../../../core/session/life.ts';

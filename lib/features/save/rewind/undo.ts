@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { operationInProgress } from '../../../core/git/operation.ts';
 import { readable } from '../../../core/git/raw-path.ts';
 import { treesOf } from '../../../core/git/tree-with.ts';
-import { diffTrees, type TreeChange, treeOf } from '../../../core/git/trees.ts';
+import { diffTrees, treeOf, type TreeChange } from '../../../core/git/trees.ts';
 import { versionIn } from '../../../core/ownership/ledger.ts';
 import type { WorkSpan } from '../../../core/ownership/spans.ts';
 import { forgetTurn, openTurn, updateTurn } from '../../../core/ownership/turns.ts';
@@ -20,8 +20,8 @@ import { lookNow } from '../turn/look.ts';
 import type { Capture } from '../worktree/capture.ts';
 import { checkOut, planCheckOut } from '../worktree/check-out.ts';
 import { Worktree } from '../worktree/worktree.ts';
-import { restoreCopies, type Restored, stillLost, whereCopiesAre } from './restore-copies.ts';
-import { netChanges, type SessionWork, takeBack } from './session-work.ts';
+import { restoreCopies, stillLost, whereCopiesAre, type Restored } from './restore-copies.ts';
+import { netChanges, takeBack, type SessionWork } from './session-work.ts';
 
 export interface UndoOptions {
   /** Only the last turn of which anything is left. */

@@ -1,11 +1,11 @@
 import { despiteFilters, outdateFiles } from '../../../core/git/broken-filters.ts';
 import { gitFailure } from '../../../core/git/git.ts';
-import { joinRecords, type RawPath, readable } from '../../../core/git/raw-path.ts';
+import { joinRecords, readable, type RawPath } from '../../../core/git/raw-path.ts';
 import type { PathStatus } from '../../../core/git/status.ts';
 import { ABSENT, diffIndex, diffTrees, emptyTree, setEntries, type TreeChange } from '../../../core/git/trees.ts';
 import { globMatcher } from '../../../core/system/globs.ts';
 import { oneLine } from '../../../core/text/shape.ts';
-import { type Held, type HeldPaths, holdByPath, holdBySize } from './hold-back.ts';
+import { holdByPath, holdBySize, type Held, type HeldPaths } from './hold-back.ts';
 import { inspectContent } from './inspect-content.ts';
 import { keyOf, recallRecorded, rememberRecorded } from './recorded.ts';
 import { scan, type Scan, type ScanOptions } from './scan.ts';
