@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    setupFiles: 'test/support/seed.ts',
     globalSetup: 'test/support/build.ts',
     // The tests run the built program, so their imports do not show what they depend on.
     forceRerunTriggers: ['**/lib/**', '**/hooks/**'],

@@ -49,8 +49,6 @@ export interface Dispatched {
   session?: string;
   /** Does the work that was put off until after the reply. Absent where belay is not active, or failed. */
   finish?: () => Promise<unknown>;
-  /** Does what makes later events quicker. */
-  prepare?: () => Promise<unknown>;
 }
 
 /** The one road of every event. It never throws. */
@@ -113,18 +111,15 @@ async function handle<Name extends EventName>(
       );
     });
   const putOff: (() => Promise<unknown>)[] = [];
-  const ahead: typeof putOff = [];
-  const patient = () => ({ ...hook, signal: new AbortController().signal });
   const hook: HookContext = {
     ...openWorkspace(system, project),
     session: new Session(system.places, event.session),
     // The client is about to go, and the work must not go with it.
     ...(registration.hurried && { signal: new AbortController().signal }),
     arrived,
-    ahead: (work) => ahead.push(async () => work(patient())),
     later: (step, work) =>
       putOff.push(async () => {
-        const outcome = await attempt(step, () => work(patient()));
+        const outcome = await attempt(step, () => work({ ...hook, signal: new AbortController().signal }));
         if (outcome.notes?.length) await journal(outcome, 0);
       }),
   };
@@ -139,8 +134,8 @@ async function handle<Name extends EventName>(
   };
   const answering = answer();
   const reply = await (registration.hurried ? within(arrived + HURRIED_WAIT - system.now(), answering) : answering);
-  const doing = (all: typeof putOff) => () => answering.then(() => Promise.allSettled(all.map((work) => work())));
-  return { reply: reply ?? SILENCE, session: event.session, finish: doing(putOff), prepare: doing(ahead) };
+  const finish = () => answering.then(() => Promise.allSettled(putOff.map((work) => work())));
+  return { reply: reply ?? SILENCE, session: event.session, finish };
 }
 
 /** Advice names the scratch folder by its variable, which not every client lets belay set. */

@@ -7,7 +7,7 @@ import { beforeCall } from '../lib/features/save/tool-calls.ts';
 import { RULES } from './rules.ts';
 
 export default async function onPreToolUse(event: Events['PreToolUse'], hook: HookContext): Promise<Outcome> {
-  const { outcome, model } = guard(event, hook, RULES);
+  const { outcome, model } = await guard(event, hook, RULES);
   if (outcome.block) return outcome;
   const noted = await attempt('turn', () => beforeCall(event, hook, model));
   return combine(outcome, noted, keepCopies(hook, model?.changes ?? []));

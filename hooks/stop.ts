@@ -48,7 +48,9 @@ export default async function onStop(event: Events['Stop'], hook: HookContext): 
     }),
   );
 
-  if (here.changed) hook.ahead((idle) => prepareBriefing(idle, realPath(event.cwd)));
+  // The next briefing reports its own faults.
+  if (here.changed && hook.isWorker)
+    hook.later('context', (later) => prepareBriefing(later, realPath(event.cwd)).catch(() => {}));
 
   const steps = combine(rested, here.outcome, saved, others);
   // It is asked for last, so that it tells how the work ended.

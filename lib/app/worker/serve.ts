@@ -47,15 +47,13 @@ export async function serve(): Promise<void> {
     if (retiring) return call.answer({ status: 'declined', stdout: '', stderr: '' });
     busy++;
     if (call.event === 'SessionEnd') retire();
-    const { reply, session, finish, prepare } = await dispatch(
-      call.event,
-      call.payload,
-      createSystem({ ...env, ...call.env }, call.signal),
-    );
+    const { reply, session, finish } = await dispatch(call.event, call.payload, {
+      ...createSystem({ ...env, ...call.env }, call.signal),
+      isWorker: true,
+    });
     if (session) sessions.add(session);
     call.answer(reply);
     await finish?.();
-    await prepare?.();
     busy--;
     lastCall = system.now();
   };

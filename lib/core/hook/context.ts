@@ -9,6 +9,4 @@ export interface HookContext extends Workspace {
   arrived: number;
   /** Runs `work` once the reply is on its way, so that the session does not wait for it. */
   later: (step: string, work: (hook: HookContext) => Outcome | void | Promise<Outcome | void>) => void;
-  /** Like `later`, for work that only makes some later event quicker. Only a worker does it, and a fault is dropped. */
-  ahead: (work: (hook: HookContext) => Promise<unknown>) => void;
 }

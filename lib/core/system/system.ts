@@ -25,6 +25,8 @@ export interface System {
   now: () => number;
   /** Fires when nobody waits for the answer any more. */
   signal: AbortSignal;
+  /** This process stays for later events, so work after a reply is done at once and may prepare for them. */
+  isWorker?: true;
 }
 
 export function createSystem(env: Env, signal = new AbortController().signal, now = Date.now): System {

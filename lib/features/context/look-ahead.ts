@@ -5,7 +5,7 @@ import { ownCommits } from './own-commits.ts';
 import { readStanding } from './standing.ts';
 import { ageOf, findStateFile } from './state-age.ts';
 
-/** Fills the caches that the next briefing reads, while nobody waits. That briefing reports any fault. */
+/** Fills the caches that the next briefing reads, while nobody waits. */
 export async function prepareBriefing(workspace: Workspace, folder: string): Promise<void> {
   const repo = repoAt(workspace.project.dir);
   if (!repo) return;

@@ -1,11 +1,10 @@
 import type { HookContext } from '../../core/hook/context.ts';
-import { combine, fault, type Outcome } from '../../core/hook/outcome.ts';
+import { attempt, combine, fault, type Outcome } from '../../core/hook/outcome.ts';
 import type { Events, ToolCall } from '../../core/host/events.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { redactorFor, type Redactor } from '../../core/secrets/redact.ts';
 import { scratchFolder } from '../../core/session/session.ts';
 import type { Model } from '../../core/shell/model.ts';
-import { once } from '../../core/system/waiting.ts';
 import { joinLines } from '../../core/text/shape.ts';
 import { recordFacts } from '../../core/verdict/facts.ts';
 import { storeVerdict } from '../../core/verdict/record.ts';
@@ -20,29 +19,30 @@ export interface Guarded {
 }
 
 /** Judges a tool call, stores the verdict for replay, and says nothing when it passes. */
-export function guard(event: Events['PreToolUse'], hook: HookContext, rules: readonly Rule[]): Guarded {
+export async function guard(event: Events['PreToolUse'], hook: HookContext, rules: readonly Rule[]): Promise<Guarded> {
   if (event.call.kind === 'other' || event.call.kind === 'external') return { outcome: {} };
   const call = callIn(hook, event.call, event.cwd, event.session);
   const facts = recordFacts(hook);
   const decision = decide(call, facts, hook.config, rules);
   const { verdict, model, faults } = decision;
-  const kept = once(() => {
+  const isQuiet = verdict.action === 'pass' && faults.length === 0;
+  const conclude = async () => {
     const { stored, incomplete } = forJournal(call, decision);
-    const [redact, thin] = [redactorFor(hook.project), withoutOpaqueWords(stored, decision)];
-    return { stored, incomplete, redact, hide: (text: string) => thin(redact(text)) };
-  });
-  hook.later('journal', () => {
-    const { stored, incomplete, hide } = kept();
-    storeVerdict(hook, { kind: 'guard', event: stored, facts: facts.answers(), verdict, incomplete }, hide);
-  });
-  if (verdict.action === 'pass' && faults.length === 0) return { outcome: {}, model };
-
-  const { stored, redact, hide } = kept();
-  const outcome = combine(
-    tell(verdict, () => hide(subjectOf(stored)), redact, hook, event.canAsk),
-    ...faults.map(({ step, detail }) => fault(step, hide(detail))),
-  );
-  return { outcome, model };
+    const redact = redactorFor(hook.project);
+    const thin = withoutOpaqueWords(stored, decision);
+    const hide: Redactor = (text) => thin(redact(text));
+    return combine(
+      tell(verdict, () => hide(subjectOf(stored)), redact, hook, event.canAsk),
+      ...faults.map(({ step, detail }) => fault(step, hide(detail))),
+      // A full disk must not turn a pass into a denial, or a denial into a pass.
+      await attempt('journal', () => {
+        storeVerdict(hook, { kind: 'guard', event: stored, facts: facts.answers(), verdict, incomplete }, hide);
+      }),
+    );
+  };
+  if (!isQuiet || !hook.isWorker) return { outcome: await conclude(), model };
+  hook.later('journal', conclude);
+  return { outcome: {}, model };
 }
 
 export function callIn({ project, places, client }: Workspace, tool: ToolCall, cwd: string, session: string): Call {

@@ -17,12 +17,14 @@ const saved = fc
   .map(([value, indent, eol, bom]) => bom + JSON.stringify(value, null, indent).replaceAll('\n', eol));
 const read = (text) => JSON.parse(text.replace(/^\uFEFF/, ''));
 
-test('any settings gain one handler per event, once, and lose exactly those again', () => {
+test("any settings gain belay's handlers, once, and lose exactly those again", () => {
   fc.assert(
     fc.property(saved, (before) => {
       const after = withOurEntries(claudeCode, before);
       for (const event of eventsIn('settings')) {
-        expect(handlersOf(read(after).hooks[event]).filter(isOurHandler)).toHaveLength(1);
+        expect(handlersOf(read(after).hooks[event]).filter(isOurHandler)).toHaveLength(
+          groupsFor(claudeCode, 'settings')[event].length,
+        );
       }
       expect(eventsIn('plugin').filter((event) => event in read(after).hooks)).toEqual([]);
       expect(withOurEntries(claudeCode, after)).toBe(after);
