@@ -106,7 +106,7 @@ export function blobOf(version: Version): string | undefined {
   return /^100\d+ (.+)/.exec(version)?.[1];
 }
 
-export function entryFor({ base }: Pick<Ledger, 'base'>, path: RawPath, version: Version): Entry {
+function entryFor({ base }: Pick<Ledger, 'base'>, path: RawPath, version: Version): Entry {
   const [mode = ABSENT, id = '0'.repeat(base.length)] = version ? version.split(' ') : [];
   return { path, mode, id };
 }

@@ -16,7 +16,7 @@ const WORD = /[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])/g;
 const UNSPEAKABLE = /[^aeiouy]{5}|^[^aeiouy]*$|q[^u]|[jvx][^aeiouypt]|[^aeiounbd]j|[^aeioun][xz]/i;
 
 /** Whether it only stands where a secret will be. */
-export function isStandIn(value: string): boolean {
+function isStandIn(value: string): boolean {
   return PLACEHOLDER.test(value) || REFERENCES.some((form) => form.test(value)) || HASHED.test(value);
 }
 

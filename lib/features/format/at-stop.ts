@@ -3,8 +3,9 @@ import type { HookContext } from '../../core/hook/context.ts';
 import { combine, type Outcome } from '../../core/hook/outcome.ts';
 import { isAttended } from '../../core/host/client.ts';
 import { versionOf } from '../../core/system/files.ts';
+import { mapLimited } from '../../core/system/waiting.ts';
 import { mayHaveTools, tidyablePath } from './choose.ts';
-import { report, type Judged } from './findings.ts';
+import { report } from './findings.ts';
 import { allDue, noteChecked, seenOf } from './ledger.ts';
 import type { Candidate } from './plan.ts';
 import { tidy } from './tidy.ts';
@@ -55,24 +56,28 @@ async function tidyInBatches(
   handingOver: boolean,
   doubtful: Set<string>,
 ): Promise<Tidied> {
-  const outcomes: Outcome[] = [];
-  const left: Judged[][] = [];
   const brokenPrograms = new Set<string>();
-  let rewrote = false;
-  for (let start = 0; start < candidates.length; start += BATCH) {
+  const starts = Array.from({ length: Math.ceil(candidates.length / BATCH) }, (_, index) => index * BATCH);
+  // One batch is written back while a tool works on the next. The project's own tools may not bear running twice at once.
+  const batches = await mapLimited(starts, hook.config.format.tools.length > 0 ? 1 : 2, async (start) => {
     const batch = unseen(hook, candidates.slice(start, start + BATCH));
-    const tidying = await tidy(hook, batch, handingOver, brokenPrograms);
-    for (const [file, findings] of tidying.checked) {
-      await noteChecked(hook.session, file, findings, handingOver);
-      // The agent is not sent back for what the file had before.
-      if (!doubtful.has(file.path))
-        left.push(findings.filter(({ inherited, putOff }) => !inherited && (handingOver || !putOff)));
-    }
-    outcomes.push(tidying.outcome);
-    rewrote ||= tidying.rewrote;
+    const { checked, ...tidying } = await tidy(hook, batch, handingOver, brokenPrograms);
+    for (const [file, findings] of checked) await noteChecked(hook.session, file, findings, handingOver);
     await breathe();
-  }
-  return { outcome: combine(...outcomes), rewrote, findings: report(hook, left.flat()) || undefined };
+    return {
+      ...tidying,
+      findings: [...checked].flatMap(([{ path }, findings]) => (doubtful.has(path) ? [] : findings)),
+    };
+  });
+  // The agent is not sent back for what a file had before.
+  const left = batches
+    .flatMap(({ findings }) => findings)
+    .filter(({ inherited, putOff }) => !inherited && (handingOver || !putOff));
+  return {
+    outcome: combine(...batches.map(({ outcome }) => outcome)),
+    rewrote: batches.some(({ rewrote }) => rewrote),
+    findings: report(hook, left) || undefined,
+  };
 }
 
 /**

@@ -13,7 +13,7 @@ export interface Style extends Signs {
   extensions: string[];
 }
 
-export const SCRIPTS = ['js', 'jsx', 'cjs', 'mjs', 'ts', 'tsx', 'cts', 'mts'];
+const SCRIPTS = ['js', 'jsx', 'cjs', 'mjs', 'ts', 'tsx', 'cts', 'mts'];
 const JSONS = ['json', 'jsonc', 'json5'];
 const SHEETS = ['css', 'scss', 'less'];
 export const DOCUMENTS = [...JSONS, ...SHEETS, 'vue', 'html', 'yaml', 'yml', 'md', 'mdx', 'graphql', 'gql'];

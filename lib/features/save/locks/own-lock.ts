@@ -44,11 +44,6 @@ export async function withIndexLock<T>(
   }
 }
 
-export function hasDeadLock(worktree: Worktree): boolean {
-  const owner = readOwnLock(worktree)?.owner;
-  return owner !== undefined && !isAlive(owner);
-}
-
 /** Clears up after a belay that was killed while it held the lock. The caller holds the mutex. */
 export async function recoverDeadLock(worktree: Worktree): Promise<void> {
   const lock = readOwnLock(worktree);

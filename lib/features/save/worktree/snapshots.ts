@@ -4,7 +4,7 @@ import { commitPrivately, treeOf, type TreeChange } from '../../../core/git/tree
 import type { Verification } from '../../../core/journal/entry.ts';
 import { DAY, SECOND } from '../../../core/text/units.ts';
 
-export const SNAPSHOTS = 'refs/belay/snapshots';
+const SNAPSHOTS = 'refs/belay/snapshots';
 /** Each ref is the tip of a series of checkpoints. */
 export const CHECKPOINTS = 'refs/belay/checkpoints';
 /** Keeps the trees that `belay diff` and `belay undo` need and that no other commit holds. */
