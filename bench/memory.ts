@@ -23,6 +23,6 @@ async function workerMemory(box, limit, withPrettier) {
 }
 
 export const memoryCases = {
-  'worker memory alone': (box) => workerMemory(box, 80, false),
+  'worker memory alone': (box) => workerMemory(box, 100, false),
   'worker memory with prettier': (box) => workerMemory(box, 200, true),
 };

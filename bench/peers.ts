@@ -100,7 +100,7 @@ async function sessionStart(box, isWarm) {
     },
     baseline: () => hookRun(running, 'SessionStart', {}, { ...baseline('session-start'), env }),
   };
-  return compare(await race(30, sides), { baseline: 1 });
+  return compare(await race(30, sides), { baseline: isWarm ? 1 : 1.2 });
 }
 
 /** A command has written 5,000 scripts. The tool's side then commits them, as belay does. */

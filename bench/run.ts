@@ -2,6 +2,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { Sandbox } from '../test/support/home.ts';
 import { memoryCases } from './memory.ts';
 import { peerCases } from './peers.ts';
+import { realClientCases } from './real-client.ts';
 import { scalingCases } from './scaling.ts';
 import { sessionCases } from './session.ts';
 
@@ -10,7 +11,13 @@ console.log(
   `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}. Times in ms, median / p95.\n`,
 );
 
-for (const [name, measure] of Object.entries({ ...sessionCases, ...peerCases, ...memoryCases, ...scalingCases })) {
+for (const [name, measure] of Object.entries({
+  ...sessionCases,
+  ...realClientCases,
+  ...peerCases,
+  ...memoryCases,
+  ...scalingCases,
+})) {
   if (words.length > 0 && !words.some((word) => name.includes(word))) continue;
   const box = new Sandbox('home', true).install().personal('notify.desktop = false');
   try {

@@ -103,6 +103,33 @@ export const scalingCases = {
     yield once(['SessionEnd', hookRun(session, 'SessionEnd')]);
   }),
 
+  'scaling, 50,000 past commands': scaled(50_000, 'commands', function* (box, project, size) {
+    const line = (n) => {
+      const content = [{ type: 'tool_use', id: `call${n}`, name: 'Bash', input: { command: command(n) } }];
+      return JSON.stringify({ type: 'assistant', cwd: project.dir, message: { content } });
+    };
+    box.write({ '.claude/projects/shop/past.jsonl': `${times(size, line).join('\n')}\n` });
+    yield once(cli(project, 'audit'));
+    for (const words of [['allow', 'git/clean'], ['pause'], ['resume']]) yield cli(project, ...words);
+    yield ['SubagentStart', hookRun(project.session(), 'SubagentStart')];
+  }),
+
+  'scaling, a patch of 200 files': scaled(200, 'files', function* (box, project, size) {
+    box.check(box.belay('install', '--client', 'codex'));
+    box.personal('worker.enabled = false');
+    const files = sourceFiles(size, 'A line of plain words.\n'.repeat(200));
+    project.commit('Many files', files);
+    const sections = Object.keys(files).map((name, n) => `*** Update File: ${name}\n@@\n-file ${n}\n+changed\n`);
+    const fields = {
+      tool_name: 'apply_patch',
+      tool_input: { command: `*** Begin Patch\n${sections.join('')}*** End Patch\n` },
+    };
+    const { hooks } = JSON.parse(box.read('.codex/hooks.json'));
+    const session = project.session();
+    for (const event of ['PreToolUse', 'PostToolUse'])
+      yield [event, hookRun(session, event, fields, { command: hooks[event][0].hooks[0].command })];
+  }),
+
   'scaling, 100,000 events': scaled(100_000, 'events', function* (box, project, size) {
     const session = project.session();
     for (let n = 0; n < size / 1000; n++)

@@ -1,6 +1,7 @@
+import { availableParallelism } from 'node:os';
 import { Problem } from '../../../core/system/errors.ts';
+import { mapLimited } from '../../../core/system/waiting.ts';
 import { oneLine } from '../../../core/text/shape.ts';
-import type { Finding } from '../findings.ts';
 import { findProgram, runTool } from '../programs.ts';
 import { restyle, type Formatted } from '../restyle.ts';
 import type { Job, Tool } from '../tool.ts';
@@ -26,12 +27,11 @@ export function piped(spec: Piped): Tool {
     name: spec.name,
     find: (workspace, folder) => findProgram(spec.name, workspace, folder),
     async run(job) {
-      const findings: Finding[] = [];
-      for (const file of job.files) {
+      const findings = await mapLimited(job.files, availableParallelism(), (file) => {
         const excluded = async () => (await spec.excludes?.(file.path, job)) ?? false;
-        findings.push(...(await restyle(job, file, (text) => pipe(spec, job, file.path, text), excluded)));
-      }
-      return findings;
+        return restyle(job, file, (text) => pipe(spec, job, file.path, text), excluded);
+      });
+      return findings.flat();
     },
   };
 }
