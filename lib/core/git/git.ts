@@ -55,5 +55,5 @@ export class Git {
 
 export function gitFailure(args: string[], { timedOut, stderr }: RunResult): Problem {
   const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'));
-  return new Problem(`git ${command} ${timedOut ? 'timed out' : `failed: ${oneLine(stderr, 300)}`}`);
+  return new Problem(`git ${command} ${timedOut ? 'timed out.' : `failed: ${oneLine(stderr, 300)}`}`);
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { repoAt } from '../../core/git/locate.ts';
 import type { HookContext } from '../../core/hook/context.ts';
 import { attempt } from '../../core/hook/outcome.ts';
+import { isAttended } from '../../core/host/client.ts';
 import type { Events, FinishedTool } from '../../core/host/events.ts';
 import { callsOf, forgetCalls, noteCall } from '../../core/ownership/calls.ts';
 import { FILE_TIME_LAG } from '../../core/ownership/claims.ts';
@@ -26,8 +27,8 @@ import { noteOrder } from './no-commit-order.ts';
 const LONGEST_WAIT = 5 * SECOND;
 /** Nobody saves a file between two calls that follow each other this closely. */
 const NO_TIME = 250;
-/** Between the end of a call and the start of its hook. */
-const HOOK_DELAY = 200;
+/** Between the end of a call and the start of its hook. A busy machine takes longer, but so does a person at a dialog. */
+const HOOK_DELAY = { attended: 200, unattended: 10 * SECOND };
 /** More folders than this in one call lie in the same few worktrees. */
 const MOST_FOLDERS = 20;
 
@@ -80,7 +81,8 @@ export function afterCall(event: FinishedTool, hook: HookContext): void {
   if (call.kind === 'other') return;
   const at = hook.now();
   const reach = reachOf(call, hook.project.dir, () => undefined);
-  const ranFrom = durationMs === undefined ? undefined : hook.arrived - durationMs - HOOK_DELAY;
+  const delay = HOOK_DELAY[isAttended(hook) ? 'attended' : 'unattended'];
+  const ranFrom = durationMs === undefined ? undefined : hook.arrived - durationMs - delay;
   const stamps = written.flatMap(({ path }) => statOf(path)?.ctimeMs ?? []);
   for (const workspace of reach.files.length > 0 ? worktreesReached(hook, reach) : [])
     if (!readTurn(workspace, hook.session.id)) openTurn(workspace, hook.session);

@@ -6,7 +6,7 @@ import { scratchFolder, Session } from '../../../lib/core/session/session.ts';
 import { takeNews } from '../../../lib/core/state/news.ts';
 import { createSystem } from '../../../lib/core/system/system.ts';
 import { DAY, HOUR } from '../../../lib/core/text/units.ts';
-import { sweep } from '../../../lib/features/cleanup/cleanup.ts';
+import { sweep } from '../../../lib/features/cleanup/sweep.ts';
 import { BOTH_WAYS, sandbox } from '../../support/sandbox.ts';
 import { appendLines, replyLine } from '../../support/transcript.ts';
 

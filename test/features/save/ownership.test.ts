@@ -277,3 +277,14 @@ test.each(['git config -f my.ini a.b c', 'git diff --output=my.patch', 'find . -
     expect([statusOf(project), subjects(project).length]).toEqual(['', 2]);
   },
 );
+
+test("at night, a hook that starts late does not make the command's work someone else's", async () => {
+  const { project } = setUp();
+  const session = project.session({ env: { CLAUDE_CODE_SESSION_ATTENDED: '0' } });
+  await session.prompt();
+  const finish = await session.begin('Bash', { command: './work.sh' });
+  project.write({ 'work.txt': 'x' }).run('sleep', ['1']);
+  await finish({ duration_ms: 5 });
+  await session.stop();
+  expect(changedIn(project)).toEqual(['work.txt']);
+});

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { createSystem } from '../../../lib/core/system/system.ts';
 import { isHandover } from '../../../lib/features/verify/pause.ts';
 
 const hands = (lastMessage, attended = '1', subagentsWorking = false) =>
-  isHandover({ lastMessage, subagentsWorking }, { CLAUDE_CODE_SESSION_ATTENDED: attended });
+  isHandover({ lastMessage, subagentsWorking }, createSystem({ CLAUDE_CODE_SESSION_ATTENDED: attended }));
 
 const QUESTIONS = [
   'Should the discount apply before or after tax?',
