@@ -39,7 +39,7 @@ export const realClientCases = {
       usual.write({ '.claude/settings.json': JSON.stringify({ hooks: BASELINE_HOOKS }) });
       const sides = Object.entries({ 'no hooks': bare, belay: box, baseline: usual }).map(([name, home]) => ({
         name,
-        project: workingProject(home, 'content-engine', home === box),
+        project: workingProject(home, 'content-engine', { optIn: home === box }),
         samples: [],
       }));
       for (let round = 0; round <= ROUNDS; round++)

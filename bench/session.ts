@@ -13,6 +13,7 @@ const THINKING = { first: 1500, next: 400 };
 const GOALS = {
   'the whole session': 0.25,
   start: 2,
+  'a prompt': 0.33,
   'a shell call': 0.5,
   'a Read': { plus: 3 },
   'the first edit': 0.33,
@@ -20,15 +21,20 @@ const GOALS = {
   Stop: 0.7,
 };
 
-const CONFIG = `
-remind = [{ words = ["ship"], text = "Publishing is done by hand." }]
-verify.run = ["true"]
-context.command = [{ title = "Ticket", run = "echo Make the totals add up" }]
-`;
+const REMINDER = 'remind = [{ words = ["ship"], text = "Publishing is done by hand." }]';
+/** These run the project's own commands, which the baseline does not. */
+const COMMANDS = 'verify.run = ["true"]\ncontext.command = [{ title = "Ticket", run = "echo Make the totals add up" }]';
 
-export const SHELL_CALLS = ['git status --short', 'grep -n step src/app0.ts | head', 'npm test', 'git log --oneline -5'];
+export const SHELL_CALLS = [
+  'git status --short',
+  'grep -n step src/app0.ts | head',
+  'npm test',
+  'git log --oneline -5',
+];
 
-const hookOf = (name, matcher) => [{ matcher, hooks: [{ type: 'command', command: `exec '${join(BASELINE, name)}.sh'` }] }];
+const hookOf = (name, matcher) => [
+  { matcher, hooks: [{ type: 'command', command: `exec '${join(BASELINE, name)}.sh'` }] },
+];
 export const BASELINE_HOOKS = {
   SessionStart: hookOf('session-start'),
   UserPromptSubmit: hookOf('prompt'),
@@ -37,12 +43,12 @@ export const BASELINE_HOOKS = {
   Stop: hookOf('stop'),
 };
 
-export function workingProject(box, name, optIn = true) {
+export function workingProject(box, name, { optIn = true, commands = true } = {}) {
   const sources = Object.fromEntries(times(3, (n) => [`src/app${n}.ts`, `export const step = ${n};\n`]));
   const notes = { 'SESSION-STATE.md': '# State\n\nHalf way.\n', 'QUEUE.md': '- [ ] One\n- [x] Two\n' };
   const files = { ...sourceFiles(8000), ...sources, ...notes, '.prettierrc': '{}\n', 'data/raw/survey.csv': 'id\n' };
   box.write({ '.claude/contexts/contacts.md': contacts(20), 'nexus/agents/personal-contacts.md': contacts(20) });
-  return packedProject(box, name, files, { config: CONFIG, optIn });
+  return packedProject(box, name, files, { config: `${REMINDER}\n${commands ? COMMANDS : ''}`, optIn });
 }
 
 /** Runs the matching handlers as the client does, and gives the time for which it would wait. */
@@ -78,7 +84,10 @@ async function play(project, hooks, round, samples) {
   note('start', await fire(session, hooks, 'SessionStart'));
   await sleep(THINKING.next);
   for (let turn = 0; turn < 3; turn++) {
-    note('a prompt', await fire(session, hooks, 'UserPromptSubmit', { prompt: `Ship step ${turn} for Person1 Family1` }));
+    note(
+      'a prompt',
+      await fire(session, hooks, 'UserPromptSubmit', { prompt: `Ship step ${turn} for Person1 Family1` }),
+    );
     await sleep(THINKING.first);
     for (const [n, command] of SHELL_CALLS.entries()) {
       const name = `src/app${n % 3}.ts`;
@@ -88,7 +97,12 @@ async function play(project, hooks, round, samples) {
       if (n === 3) continue;
       const [originalFile, new_string] = [project.read(name), typescript(round * 9 + turn * 3 + n)];
       const edit = () => (project.write({ [name]: new_string }), { originalFile });
-      await call(turn + n === 0 ? 'the first edit' : 'a later edit', 'Edit', { file_path, old_string: originalFile, new_string }, edit);
+      await call(
+        turn + n === 0 ? 'the first edit' : 'a later edit',
+        'Edit',
+        { file_path, old_string: originalFile, new_string },
+        edit,
+      );
       if (project.read(name) === new_string) throw new Error(`${name} was not formatted.`);
     }
     note('Stop', await fire(session, hooks, 'Stop', { last_assistant_message: `Commit: Add step ${turn}` }));
@@ -102,17 +116,22 @@ async function play(project, hooks, round, samples) {
 
 export const sessionCases = {
   async session(box) {
+    const { hooks } = JSON.parse(box.read('.claude/settings.json'));
     const sides = {
-      belay: { project: workingProject(box, 'content-engine'), hooks: JSON.parse(box.read('.claude/settings.json')).hooks },
-      baseline: { project: workingProject(box, 'other-content-engine', false), hooks: BASELINE_HOOKS },
+      'all on': { project: workingProject(box, 'one-content-engine'), hooks },
+      'no commands': { project: workingProject(box, 'two-content-engine', { commands: false }), hooks },
+      baseline: { project: workingProject(box, 'content-engine', { optIn: false }), hooks: BASELINE_HOOKS },
     };
-    const samples = { belay: {}, baseline: {} };
+    const samples = Object.fromEntries(Object.keys(sides).map((name) => [name, {}]));
     // The first round fills V8's code cache, as the first session after an install does.
     for (let round = 0; round <= ROUNDS; round++)
-      for (const [name, { project, hooks }] of Object.entries(sides)) await play(project, hooks, round, round > 0 ? samples[name] : {});
-    return Object.entries({ ...GOALS, 'a prompt': 0.33 }).map(([row, goal]) => {
-      const [line] = compare({ belay: samples.belay[row], baseline: samples.baseline[row] }, { baseline: goal });
-      return `${row.padEnd(18)} ${line}`;
-    });
+      for (const [name, side] of Object.entries(sides))
+        await play(side.project, side.hooks, round, round > 0 ? samples[name] : {});
+    return ['all on', 'no commands'].flatMap((name) =>
+      Object.entries(GOALS).map(([row, goal]) => {
+        const [line] = compare({ belay: samples[name][row], baseline: samples.baseline[row] }, { baseline: goal });
+        return `${name.padEnd(12)} ${row.padEnd(18)} ${line}`;
+      }),
+    );
   },
 };
