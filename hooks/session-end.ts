@@ -7,6 +7,7 @@ import { lifeOf, updateLife } from '../lib/core/session/life.ts';
 import { recordUsage } from '../lib/core/session/usage.ts';
 import { cleanUp } from '../lib/features/cleanup/cleanup.ts';
 import { keepEnding } from '../lib/features/context/handover/keep.ts';
+import { prepareBriefing } from '../lib/features/context/look-ahead.ts';
 import { notify } from '../lib/features/notify/notify.ts';
 import { forgetTurns, isMidTurn, saveBetweenTurns, saveCutShort } from '../lib/features/save/endings.ts';
 
@@ -28,6 +29,7 @@ export default async function onSessionEnd(event: Events['SessionEnd'], hook: Ho
     return outcome;
   });
   const detail = ending;
+  if (hook.isWorker) hook.later('context', (later) => prepareBriefing(later, event.cwd));
 
   return combine(
     { notes: [{ kind: 'ended', abnormal: ending !== undefined, detail: ending ?? 'ended normally' }] },

@@ -6,10 +6,8 @@ import { noteCall } from '../lib/core/ownership/calls.ts';
 import { updateTurn } from '../lib/core/ownership/turns.ts';
 import { endUnreportedCalls } from '../lib/core/ownership/unreported.ts';
 import { recordUsage } from '../lib/core/session/usage.ts';
-import { realPath } from '../lib/core/system/files.ts';
 import { withTilde } from '../lib/core/system/paths.ts';
 import { keepEnding } from '../lib/features/context/handover/keep.ts';
-import { prepareBriefing } from '../lib/features/context/look-ahead.ts';
 import { keepStateCurrent, STATE_FILE_STEP } from '../lib/features/context/state-upkeep.ts';
 import { formatChanged, type Tidied } from '../lib/features/format/at-stop.ts';
 import { notify, type Alert } from '../lib/features/notify/notify.ts';
@@ -47,10 +45,6 @@ export default async function onStop(event: Events['Stop'], hook: HookContext): 
         review(event, there, workThere, handingOver, withTilde(there.project.dir, hook.places)),
     }),
   );
-
-  // The next briefing reports its own faults.
-  if (here.changed && hook.isWorker)
-    hook.later('context', (later) => prepareBriefing(later, realPath(event.cwd)).catch(() => {}));
 
   const steps = combine(rested, here.outcome, saved, others);
   // It is asked for last, so that it tells how the work ended.
