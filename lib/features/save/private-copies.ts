@@ -10,7 +10,7 @@ import type { Note } from '../../core/journal/entry.ts';
 import { filesAtRisk, MOST_COPIED, wipesOut, type FileAtRisk } from '../../core/loss/files-at-risk.ts';
 import { keptFilesOf, noteKept } from '../../core/loss/kept-files.ts';
 import { Handiwork } from '../../core/ownership/handiwork.ts';
-import { isHeld, lastLook, readLedger } from '../../core/ownership/ledger.ts';
+import { blobOf, isHeld, lastLook, readLedger } from '../../core/ownership/ledger.ts';
 import { recordOfIgnored } from '../../core/ownership/ignored.ts';
 import { readTurn } from '../../core/ownership/turns.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
@@ -100,6 +100,8 @@ function beyondCheckpoints(hook: HookContext, own: () => Handiwork): (file: File
     if (ctimeMs > lastLook(hook) && !own().changedLast(path)) return true;
     const seen = [...(ledger()?.dirty ?? [])].find(([entry]) => covers(entry));
     if (seen) return isHeld(seen[1].now);
+    const last = ledger()?.edits.get(name)?.at(-1);
+    if (last && blobOf(last.after)) return false;
     // A file that is newer than the list, and that no look has seen, may be ignored too.
     return birthtimeMs > (lstatOf(record.path)?.mtimeMs ?? 0);
   };

@@ -160,3 +160,19 @@ test('a tracked file that is too large to copy may not go with its uncommitted c
   truncateSync(project.path('a.txt'), 101 * MEGABYTE);
   expect((await session.check('Bash', { command: 'rm a.txt' })).block).toContain('files/irreplaceable');
 });
+
+test('a tracked file that a commit hook has rewritten gets no copy, so undo brings back no draft', async () => {
+  const config = 'verify.run = ["! grep -q draft a.txt"]';
+  const project = sandbox({ warm: true }).project('project', { files: { 'a.txt': 'one\n' }, config });
+  project.write({ '.git/hooks/pre-commit': '#!/bin/sh\n! grep draft a.txt >.git/new || mv .git/new a.txt\n' });
+  const session = project.session();
+  await session.prompt();
+  await session.edit('a.txt', 'one', 'draft');
+  expect((await session.stop()).block).toContain('not ready');
+  await session.edit('a.txt', 'draft', 'one');
+  await session.write('b.txt', 'new');
+  await session.stop({ stop_hook_active: true });
+  project.check(project.belay('undo'));
+  expect([project.read('a.txt'), project.has('b.txt')]).toEqual(['one\n', false]);
+  expect(pathsOf(project.box.places, 'copy')).toEqual([]);
+});
