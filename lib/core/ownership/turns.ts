@@ -1,4 +1,5 @@
 import { clientProcess, isAttended } from '../host/client.ts';
+import type { Verification } from '../journal/entry.ts';
 import type { Workspace } from '../project/workspace.ts';
 import { isRunning, lifeOf } from '../session/life.ts';
 import { Session } from '../session/session.ts';
@@ -25,6 +26,10 @@ export interface Turn {
   owed?: boolean;
   /** What the agent called the work that has yet to be committed, and when that turn began. */
   named?: { subject?: string; turn: number };
+  /** What the checks said of that work, and the working tree that they saw. */
+  checked?: { result: Verification; tree: string };
+  /** belay's latest commit for it. */
+  lastCommit?: string;
   /** It is no agent's, but that of a `belay undo`. */
   undoes?: boolean;
   /** No call was recorded in the turn, which began under version 1 of this record. */

@@ -20,17 +20,18 @@ import { whyUnsavable } from './worktree/worktree.ts';
 const MOST_LINES = 6;
 const MOST_NOTES = 50;
 
-/** Journals a save, and tells the person what is out of the ordinary. Each thing is told once, and a commit each time. */
+/** Journals a save, and tells the person what is out of the ordinary. A commit is told each time, and all else once. */
 export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'isFirst'>, elsewhere = false): Outcome {
-  const { stored, verified, cleared, ownCommits = [] } = saved;
+  const { stored, pause, lastCommit, verified, cleared, ownCommits = [] } = saved;
   const { dir } = workspace.project;
   const where = elsewhere ? ` in ${withTilde(dir, workspace.places)}` : '';
   const held = saved.held.filter(({ name }, index) => told.isFirst(`held ${dir}/${index < MOST_NOTES ? name : ''}`));
-  const obstacle = stored?.obstacle;
+  const obstacle = stored?.obstacle ?? pause;
+  // An obstacle that returns after a commit is news again.
   const isNews = obstacle
     ? obstacle.kind !== 'expected' &&
       told.isFirst(
-        `snapshot ${dir} ${obstacle.cause.split(':')[0]} ${obstacle.kind === 'paused' ? readPause(workspace)?.since : ''}`,
+        `snapshot ${dir} ${obstacle.cause.split(':')[0]} ${obstacle.kind === 'paused' ? readPause(workspace)?.since : lastCommit}`,
       )
     : isAttended(workspace);
 
@@ -53,7 +54,11 @@ export function tell(workspace: Workspace, saved: Saved, told: Pick<Session, 'is
   }
   const isWorthNoting = verified !== 'not run' || (stored && (!elsewhere || workspace.config.verify.run.length > 0));
   if (verified && isWorthNoting) notes.push({ kind: 'verified', result: verified, dir, detail: `${verified}${where}` });
-  const lines = [...cleared, isNews && stored && describeStored(stored), held.length > 0 && describeHeld(held)];
+  const news = stored
+    ? describeStored(stored)
+    : pause && `Only snapshots from now on, because ${describeObstacle(pause)}.`;
+  const retry = obstacle?.kind === 'passing' && 'The next Stop tries again.';
+  const lines = [...cleared, isNews && joinLines([news, retry], ' '), held.length > 0 && describeHeld(held)];
   return { person: joinLines(lines.map((line) => line && `belay${where}: ${line}`)), notes };
 }
 
@@ -101,11 +106,11 @@ function reportSecrets({ config, session, project }: HookContext, saved: Saved):
   };
 }
 
-/** Once in a turn, and not again for the same words. */
-function reportRefusal(hook: HookContext, { stored }: Saved): Outcome {
+/** Once in a turn, and not again for the same words until a commit has got through. */
+function reportRefusal(hook: HookContext, { stored, lastCommit }: Saved): Outcome {
   const { hookOutput, cause = '' } = stored?.obstacle ?? {};
   if (hookOutput === undefined) return {};
-  const subjects = [withoutNumbers(cause), readTurn(hook, hook.session.id)?.started];
+  const subjects = [`${withoutNumbers(cause)} ${lastCommit}`, readTurn(hook, hook.session.id)?.started];
   if (!subjects.map((subject) => hook.session.isFirst(`refusal ${hook.project.dir} ${subject}`)).every(Boolean))
     return {};
   return {

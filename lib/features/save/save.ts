@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { chosenObstacle, describeObstacle } from '../../core/git/obstacle.ts';
+import { chosenObstacle, describeObstacle, type Obstacle } from '../../core/git/obstacle.ts';
 import { readable, type RawPath } from '../../core/git/raw-path.ts';
 import { diffTrees } from '../../core/git/trees.ts';
 import type { Verification } from '../../core/journal/entry.ts';
@@ -8,6 +8,7 @@ import { NOWHERE } from '../../core/ownership/reach.ts';
 import { readTurn, updateTurn, type Turn } from '../../core/ownership/turns.ts';
 import { ownFiles } from '../../core/ownership/uncommitted.ts';
 import { oneMoreFailure, oneMoreSnapshot, updateHealth } from '../../core/saving/health.ts';
+import { readPause } from '../../core/saving/pause.ts';
 import { Session } from '../../core/session/session.ts';
 import { CANNOT_WRITE, messageOf, unless } from '../../core/system/errors.ts';
 import { chooseFiles } from './commit/choose-files.ts';
@@ -22,7 +23,7 @@ import {
 import type { Versions } from './commit/plan.ts';
 import { stepBack } from './commit/step-back.ts';
 import { withMutex } from './locks/mutex.ts';
-import { nameOfWork, wordsFor } from './message/waiting-work.ts';
+import { nameOfWork, resultFor, wordsFor } from './message/waiting-work.ts';
 import { takeOrder } from './no-commit-order.ts';
 import { keepCheckpoint } from './turn/checkpoint.ts';
 import { reflogMark } from './turn/head-moves.ts';
@@ -40,6 +41,10 @@ const MOST_TRIES = 4;
 export interface Saved {
   /** Absent when there was nothing to save. */
   stored?: Stored;
+  /** One that began in this turn, though nothing was stored. */
+  pause?: Obstacle;
+  /** The session's last commit before this save. */
+  lastCommit?: string;
   verified?: Verification;
   held: Held[];
   /** The session's files that have a secret: held back, or committed by the agent itself. */
@@ -107,7 +112,9 @@ async function tryToSave(
   const ownCommits = seen.ledger.commits.filter((commit) => commit.session === session);
   seen.ledger.commits = seen.ledger.commits.filter((commit) => !ownCommits.includes(commit));
   const secrets = await secretsOf(worktree, seen, session, ownCommits);
-  const verified = occasion.verified === 'passed' && held.length > 0 ? 'partial' : occasion.verified;
+  const { tree } = seen.captured;
+  const result = resultFor(turn, occasion.verified, tree);
+  const verified = result === 'passed' && held.length > 0 ? 'partial' : result;
   const closing = wordsFor(turn, occasion.closing ?? '', isNew);
   // Work that is waiting on purpose needs no second snapshot.
   const isDue =
@@ -131,17 +138,29 @@ async function tryToSave(
     open: occasion.continues ?? false,
     owed: isOn && isWaiting && !isChosen,
     named: !isWaiting ? undefined : occasion.continues ? turn?.named : nameOfWork(workspace, turn, closing),
+    checked: isWaiting && result ? { result, tree } : undefined,
+    lastCommit: stored?.kind === 'committed' ? stored.commit : turn?.lastCommit,
     unrecorded: undefined,
   });
   if (stored) noteHealth(worktree, occasion, stored, stored.kind === 'committed' || Boolean(isChosen));
   return {
     stored,
+    pause: stored ? undefined : newPause(worktree, occasion, seen, turn),
+    lastCommit: turn?.lastCommit,
     verified: verified === 'passed' && plan?.isPartial ? 'partial' : verified,
     held,
     secrets,
     ownCommits,
     cleared,
   };
+}
+
+function newPause(worktree: Worktree, occasion: Occasion, { captured }: Look, turn?: Turn): Obstacle | undefined {
+  const { workspace } = worktree;
+  const { paths, since = 0 } = readPause(workspace) ?? {};
+  if (!paths || since < (turn?.started ?? Infinity) || workspace.config.commit.mode === 'off') return undefined;
+  const obstacle = findObstacle(worktree, occasion, captured);
+  return obstacle?.kind === 'paused' ? obstacle : undefined;
 }
 
 /** The limit on snapshots does not hold for what is to be committed. */

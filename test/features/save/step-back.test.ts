@@ -218,10 +218,7 @@ test("an amendment takes a file out of belay's commit", async () => {
   await session.turn({ 'a.txt': 'a', 'debug.txt': 'debug' });
   await session.prompt('Take debug.txt out of that commit');
   await session.shell('git rm -q --cached debug.txt && git commit -q --amend -m Amended');
-  await session.stop();
-  await expectPause(context, await session.turn({ 'debug.txt': 'more' }), 'a commit left some', () =>
-    project.belay('resume'),
-  );
+  await expectPause(context, await session.stop(), 'a commit left some', () => project.belay('resume'));
 });
 
 test("what a hook mends while it refuses the agent's commit is the session's", async () => {
@@ -232,4 +229,54 @@ test("what a hook mends while it refuses the agent's commit is the session's", a
   await session.shell('git commit -qam Mine || true');
   await session.stop();
   expect([project.git('show', 'HEAD:README.md'), project.git('status', '--porcelain')]).toEqual(['nice', '']);
+});
+
+test('a pause is told in the turn that causes it, though that left no work', async () => {
+  const { session } = setUp();
+  await session.turn({ 'a.txt': 'a' });
+  await session.prompt('Undo the last commit');
+  await session.shell('git reset -q --soft HEAD~1');
+  expect((await session.stop()).person).toMatch(/a reset took a commit back.*a\.txt.*belay resume/);
+  expect((await session.turn({})).person).toBeUndefined();
+});
+
+test('belay resume names the work that no session is left to commit', async () => {
+  const { project, session } = setUp();
+  project.write({ 'mine.txt': 'mine' }).belay('pause');
+  await session.turn({ 'left.txt': 'left' });
+  await session.end();
+  await project.session().turn({ 'open.txt': 'open' });
+  const { stdout } = project.belay('resume');
+  expect(stdout).toMatch(/ended.*left\.txt/);
+  expect(stdout).not.toMatch(/mine|open\.txt/);
+});
+
+test('an obstacle that returns after a commit is told again', async () => {
+  const { project, session } = setUp();
+  hook(project, 'pre-commit', '! git show :a.txt | grep -q BROKEN || { echo "a.txt is broken"; exit 1; }');
+  for (const round of ['first', 'second']) {
+    const { person, block } = await session.turn({ 'a.txt': 'BROKEN' });
+    expect([person, block]).toEqual([expect.stringContaining('Not committed'), expect.stringContaining('is broken')]);
+    await session.stop({ stop_hook_active: true });
+    expect((await session.turn({ 'a.txt': round })).person).toContain('Committed 1 file');
+  }
+});
+
+test.each([
+  ['the next Stop', 'passed', ({ session }) => session.turn({})],
+  ["the session's end", 'passed', ({ session }) => session.end()],
+  [
+    'a Stop after other changes',
+    'not run',
+    ({ project, session }) => (project.write({ 'b.txt': 'b' }), session.turn({})),
+  ],
+])('work that passed and waits until %s is committed as "%s"', async (_, verdict, goOn) => {
+  const context = setUp({ config: 'verify.run = ["true"]' });
+  const { project, session } = context;
+  project.git('checkout', '-q', '--detach');
+  await session.turn({ 'a.txt': 'a' });
+  project.git('checkout', '-q', '-');
+  await goOn(context);
+  expect(changedIn(project)).toEqual(['a.txt']);
+  expect(project.git('log', '-1', '--format=%B')).toContain(`Belay-Verified: ${verdict}`);
 });

@@ -1,6 +1,7 @@
 import { describeObstacle } from '../../../core/git/obstacle.ts';
 import { pauseCommits } from '../../../core/saving/pause.ts';
 import { pauseIn } from '../../../core/saving/standing-obstacle.ts';
+import { joinLines, listSome, oneLine } from '../../../core/text/shape.ts';
 import { resumeCommits } from '../../../features/save/commit/step-back.ts';
 import { Worktree } from '../../../features/save/worktree/worktree.ts';
 import { workspaceHere, type Command } from '../command.ts';
@@ -25,12 +26,16 @@ export const resume: Command = {
   async run(cli) {
     const workspace = workspaceHere(cli);
     using worktree = new Worktree(workspace);
-    const wasPaused = await resumeCommits(worktree);
+    const { wasPaused, leftOver } = await resumeCommits(worktree);
     const left = await pauseIn(workspace);
     if (left) return { text: `Still paused, because ${describeObstacle(left)}.`, data: { paused: true }, failed: true };
     return {
-      text: wasPaused ? "Resumed: a session's next Stop commits its work." : 'Commits were not paused here.',
-      data: { paused: false },
+      text: joinLines([
+        wasPaused ? "Resumed: a session's next Stop commits its work." : 'Commits were not paused here.',
+        leftOver.length > 0 &&
+          `A session that has ended left work uncommitted in ${listSome(leftOver.map((name) => oneLine(name, 100)))}. Commit it yourself, or the whole working tree with: belay save`,
+      ]),
+      data: { paused: false, leftOver },
     };
   },
 };

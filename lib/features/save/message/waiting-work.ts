@@ -1,4 +1,5 @@
-// Work can wait for its commit across Stops and turns, and the last words are then not always about it.
+// Work can wait for its commit across Stops and turns, and the last words and checks are then not always about it.
+import type { Verification } from '../../../core/journal/entry.ts';
 import type { Turn } from '../../../core/ownership/turns.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { redactorFor } from '../../../core/secrets/redact.ts';
@@ -21,4 +22,13 @@ export function nameOfWork({ config, project }: Workspace, turn: Turn | undefine
     ? subjectsFor({ closing, changes: [], prefix: config.commit.prefix, recent: [] }, redactorFor(project))
     : [];
   return turn && { subject, turn: turn.started };
+}
+
+/** The gate does not check the same work twice, so its result holds for as long as the working tree is the same. */
+export function resultFor(
+  turn: Turn | undefined,
+  result: Verification | undefined,
+  tree: string,
+): Verification | undefined {
+  return result === 'not run' && turn?.checked?.tree === tree ? turn.checked.result : result;
 }
