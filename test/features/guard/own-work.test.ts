@@ -183,3 +183,10 @@ test('it may remove a worktree that it added, and a checkpoint keeps its work th
   await session.shell('git worktree remove --force ../try');
   expect([project.has('../try'), isInGit(project, 'an-experiment')]).toEqual([false, true]);
 });
+
+test('the agent is told when the folder that it would delete is not there', async () => {
+  const { session } = await begin({ 'notes/n.txt': 'mine\n' });
+  const reasonFor = async (command) => (await session.check('Bash', { command })).block;
+  expect(await reasonFor('rm -rf old && ./build.sh')).toMatch(/nothing is there now[^]*leave that delete out/);
+  expect(await reasonFor('rm -rf notes')).toContain("not all of it is known to be this session's own");
+});

@@ -25,6 +25,11 @@ export const recursiveDelete: Rule = {
       if (kind !== 'delete' || !(isRecursive || path.includes('/**/'))) return undefined;
       const lost = [path, ...movedInto(moves, path)].find((one) => !isExpendable(scene, one));
       if (lost === undefined) return undefined;
+      if (isAbsent(scene, lost))
+        return {
+          reason: `This would delete ${nameOf(scene, lost)} recursively, though nothing is there now.`,
+          instead: 'Check the path, or leave that delete out.',
+        };
       if (isKnown(lost))
         return `This would delete ${nameOf(scene, lost)} recursively, and not all of it is known to be this session's own.`;
       return {
@@ -56,6 +61,13 @@ function isExpendable(scene: Scene, path: string): boolean {
     Boolean(scene.temporary?.some((made) => isInside(path, made) && isKnown(made))) ||
     (path.startsWith('/') &&
       (isTemporary(scene, path) || namesOnlyFiles(scene, path) || isBuildOutput(scene, path) || isOwn(scene, path)))
+  );
+}
+
+function isAbsent({ facts }: Scene, path: string): boolean {
+  if (!isKnown(path) || isPattern(path) || !path.startsWith('/')) return false;
+  return facts.ofTree({ best: false, worst: false }, () =>
+    facts.askIfUnusual<boolean>(`nothing is at ${path}`, false, () => ifReadable(path, () => !lstatOf(path)) ?? false),
   );
 }
 
