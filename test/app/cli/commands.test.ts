@@ -34,3 +34,10 @@ test('status says what is on, the last save, what is held back and which configu
   expect(project.belay('status', '--json').stdout).not.toContain('private-topic');
   expect(box.json('status')).toEqual({ optedIn: false });
 });
+
+test('init says on which branches it will only take snapshots', () => {
+  const project = sandbox().project('shop', { optIn: false });
+  project.git('remote', 'add', 'origin', project.dir);
+  project.git('commit', '-q', '--allow-empty', '-m', 'Theirs', '--author', 'Other <other@example.invalid>');
+  expect(project.belay('init').stdout).toContain('Others commit on main too, so there belay takes only snapshots');
+});

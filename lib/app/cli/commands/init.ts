@@ -13,7 +13,7 @@ import {
 import { lstatOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { writeWhole } from '../../../core/system/write-whole.ts';
-import { joinLines, shellWord } from '../../../core/text/shape.ts';
+import { joinLines, listSome, shellWord } from '../../../core/text/shape.ts';
 import { findStateFile } from '../../../features/context/state-age.ts';
 import { excludeLocalConfig, LOCAL_CONFIG } from '../../install/exclude.ts';
 import { sharedBranches, starterConfig } from '../../install/starter-config.ts';
@@ -52,6 +52,9 @@ export const init: Command<{ local?: boolean }> = {
       text: joinLines([
         `Opted in: ${withTilde(project.root, places)}`,
         isNew && `Wrote ${file}. After you edit it, run: belay trust`,
+        isNew &&
+          shared.length > 0 &&
+          `Others commit on ${listSome(shared)} too, so there belay takes only snapshots. It commits on other branches.`,
         ...untrusted.map(
           (name) =>
             `${name} does not count until you approve it${name === neverApproved(places, project) ? ', and until then belay takes only snapshots' : ''}. Read it with: belay trust --dry-run`,
