@@ -76,3 +76,8 @@ export function outcomeOf(notes: Note[]): Entry['outcome'] {
 export function totalTokens({ input, output, cacheRead, cacheWrite }: Tokens): number {
   return input + output + cacheRead + cacheWrite;
 }
+
+/** Of all results, only `partial` does not speak for itself. */
+export function describeVerification(result: string): string {
+  return result === 'partial' ? 'passed, but with changes that the commit lacks' : result;
+}

@@ -48,7 +48,9 @@ function isWorthHiding({ name, certainty, joint, quoted, value }: Labelled): boo
   const isNextOption = joint === 'option' && !quoted && value.startsWith('-');
   const isLineNumber = joint === 'colon' && /^\d{1,5}(?::|$)/.test(value) && !/passw/i.test(name);
   const isWorkingFolder = /^(?:OLD)?PWD$/.test(name) && value.startsWith('/');
-  if (isNextOption || isLineNumber || isWorkingFolder) return false;
+  // As belay's own messages name a session.
+  const isShortId = joint === 'beside' && /^session$/i.test(name) && /^[\da-f]{1,8}[.:]?$/.test(value);
+  if (isNextOption || isLineNumber || isWorkingFolder || isShortId) return false;
   if (isUnusual(value)) return true;
   if (joint === 'beside') {
     // As in `aws configure set aws_secret_access_key VALUE`.

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { clientWithId } from '../../core/host/clients.ts';
+import { describeVerification } from '../../core/journal/entry.ts';
 import { shortId } from '../../core/session/session.ts';
 import { statOf } from '../../core/system/files.ts';
 import { withTilde } from '../../core/system/paths.ts';
@@ -40,6 +41,7 @@ export function renderSession(story: SessionReport, places: Places, namesClient:
       log.map(({ commit, subject }) => `${commit.slice(0, 7)} ${subject}`.trim()),
       8,
     ),
+    ...labelled('Undone', [story.undone && `${story.undone} of its work`]),
     ...labelled('Checks', describeChecks(story)),
     ...Object.entries(GUARD_LABELS).flatMap(([kind, label]) => labelled(label, describeGuarded(story, kind))),
     ...labelled('Held', held),
@@ -52,7 +54,7 @@ export function renderSession(story: SessionReport, places: Places, namesClient:
   ];
 }
 
-function describeSaves({ commits, snapshot, log, snapshotCommitted }: SessionReport): string[] {
+function describeSaves({ commits, snapshot, log, snapshotCommitted, unsaved }: SessionReport): string[] {
   const lines = [...new Set(commits.map(({ detail }) => detail))].map((where) => {
     const there = commits.filter(({ detail }) => detail === where);
     const changes = count(
@@ -65,14 +67,15 @@ function describeSaves({ commits, snapshot, log, snapshotCommitted }: SessionRep
   if (own > 0) lines.push(`${count(own, 'commit')} by the agent itself`);
   if (snapshot)
     lines.push(
-      `a snapshot of ${count(snapshot.files, 'file')}, ${snapshotCommitted ? 'which have since been committed' : `because ${snapshot.detail}`}`,
+      `a snapshot of ${count(snapshot.files, 'file')}, ${snapshotCommitted ? 'since committed' : `because ${snapshot.detail}`}`,
     );
+  if (unsaved > 0) lines.push(`not yet: ${count(unsaved, 'changed file')} in the working tree`);
   return lines.length > 0 ? lines : ['nothing'];
 }
 
 function describeChecks({ verification, sentBack, failure }: SessionReport): (string | false | undefined)[] {
   if (!verification && sentBack === 0) return [];
-  const result = verification === 'partial' ? 'passed, but with changes that the commit lacks' : verification;
+  const result = verification && describeVerification(verification);
   const passed = verification === 'passed' || verification === 'partial';
   return [joinLines([result, sentBack > 0 && `the agent was sent back ${times(sentBack)}`], '; '), !passed && failure];
 }
@@ -86,7 +89,7 @@ function describeGuarded({ guarded }: SessionReport, kind: string): string[] {
 }
 
 function commandsFor(story: SessionReport, places: Places): Row[] {
-  const { session, project, log, snapshot } = story;
+  const { session, project, log, snapshot, unsaved, undone } = story;
   const dir = worktreeOf(story);
   const folder = withTilde(statOf(dir) ? dir : project, places).replace(
     /^(~\/|~$)?(.*)$/s,
@@ -99,7 +102,7 @@ function commandsFor(story: SessionReport, places: Places): Row[] {
     return { lead: margin(label), text: `cd ${folder} && ${command}`, shorter: command };
   };
   return [
-    ...(log.length > 0 || snapshot ? [line('See', 'diff')] : []),
-    ...(log.length > 0 ? [line('Undo', 'undo')] : []),
+    ...(log.length > 0 || snapshot || unsaved > 0 ? [line('See', 'diff')] : []),
+    ...(log.length > 0 && undone !== 'all' ? [line('Undo', 'undo')] : []),
   ];
 }

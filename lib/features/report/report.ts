@@ -1,9 +1,15 @@
 import { KILLED, type Tokens } from '../../core/journal/entry.ts';
 import { readJournal } from '../../core/journal/journal.ts';
-import { configOf } from '../../core/project/workspace.ts';
+import { readLedger } from '../../core/ownership/ledger.ts';
+import { readTurn, worktreesEntered } from '../../core/ownership/turns.ts';
+import { ownFiles } from '../../core/ownership/uncommitted.ts';
+import { findProject } from '../../core/project/project.ts';
+import { configOf, openWorkspace } from '../../core/project/workspace.ts';
 import { readHandover } from '../../core/session/handover.ts';
 import { isRunning, lifeOf } from '../../core/session/life.ts';
 import { Session } from '../../core/session/session.ts';
+import { howMuchUndone, type Undone } from '../../core/session/undone.ts';
+import { statOf } from '../../core/system/files.ts';
 import type { System } from '../../core/system/system.ts';
 import { mapLimited } from '../../core/system/waiting.ts';
 import { Activity, slot, type Day, type Fault, type HookTime, type ToolUse } from './activity.ts';
@@ -20,6 +26,10 @@ export interface SessionReport extends Story {
   /** belay's commits and the agent's own, oldest first. */
   log: Logged[];
   snapshotCommitted: boolean;
+  /** The files of a turn that has had no save, since it goes on or was killed. */
+  unsaved: number;
+  /** How much of its work `belay undo` has taken back. */
+  undone?: Undone;
   /** Within the period. */
   tokens?: Tokens;
   costUsd?: number;
@@ -67,6 +77,8 @@ export async function buildReport(system: System, since: number): Promise<Report
       ...wordsOf(story, system, since),
       ...spentIn(usage.get(story.session) ?? []),
       log: [...(await ownCommitsOf(system, story)), ...made].sort((a, b) => a.at - b.at),
+      unsaved: told.ending ? 0 : countUnsaved(system, story.session),
+      undone: howMuchUndone(system.places, story.session),
       attention: concernsOf(story, latest.get(story.project)),
     };
   });
@@ -86,6 +98,15 @@ function withEnding(story: Story, { places, now }: System): Story & { running: b
   const running = isRunning(life, now());
   const killed = life?.client && !life.ended && !running;
   return { ...story, ...(killed && { ending: { abnormal: true, detail: KILLED } }), running };
+}
+
+function countUnsaved(system: System, session: string): number {
+  return worktreesEntered(new Session(system.places, session)).flatMap((dir) => {
+    const project = statOf(dir) && findProject(system.places, dir);
+    const workspace = project && openWorkspace(system, project);
+    const ledger = workspace && readTurn(workspace, session)?.open && readLedger(workspace);
+    return ledger ? ownFiles(ledger, session) : [];
+  }).length;
 }
 
 function wordsOf(

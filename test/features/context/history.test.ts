@@ -92,3 +92,16 @@ test('a slow, a damaged and a missing project cost only their own lines', async 
   expect(person).toContain('the history of damaged failed.');
   expect(person).not.toContain('missing');
 });
+
+test('a session is named as in the report, also when its id starts with the time', async () => {
+  const { project } = setUp();
+  await project.session({ id: '01a2e117-876b-7e02-bf4e-790d74532167' }).turn({ 'a.ts': '1' });
+  expect(historyOf(project)).toContain('session 74532167, 1 auto-commit');
+});
+
+test('an undo does not read as new work', async () => {
+  const { project, session } = setUp();
+  await session.turn({ 'README.md': '1' });
+  project.belay('undo');
+  expect(historyOf(project)).toContain(`undo ${session.id.slice(0, 8)}: update README.md`);
+});

@@ -178,6 +178,17 @@ test('a killed session shows before any other has started, and makes the command
   expect(box.belay('report')).toMatchObject({ status: 1, stdout: expect.stringContaining('was killed or crashed') });
 });
 
+test('the work of a killed session shows before the next one has saved it', async () => {
+  const project = sandbox().project();
+  const session = project.session();
+  await session.start();
+  await session.prompt();
+  await session.shell('echo half >a.txt');
+  await session.kill();
+  expect(project.belay('report').stdout).toMatch(/Saved +not yet: 1 changed file[^]*belay diff/);
+  expect(project.belay('diff').stdout).toContain('+half');
+});
+
 test('only what was spent in the period counts', async () => {
   const { add, data } = journal();
   const after = (tokens, priced) => ({ before: { tokens: usage(tokens).tokens, priced } });

@@ -309,3 +309,29 @@ test("undo leaves the person's uncommitted changes uncommitted", async () => {
   project.check(project.belay('undo'));
   expect([project.git('diff', 'HEAD~2', 'HEAD'), project.git('status', '--porcelain')]).toEqual(['', ' M f.txt']);
 });
+
+test('a refusal names the session', async () => {
+  const { project } = setUp();
+  await project.session({ id: '31ab5b53-0000-4000-8000-000000000000' }).turn({ 'a.txt': 'a' });
+  project.git('checkout', '-q', '-b', 'other');
+  expect(project.belay('undo').stderr).toContain('Cannot undo session 31ab5b53: it worked on main');
+  expect(project.belay('undo', '99ab5b53').stderr).toContain('There is no session 99ab5b53.');
+});
+
+test('the next session and the report are told of an undo, until that is undone too', async () => {
+  const { project, session } = setUp();
+  const told = () =>
+    [project.belay('context').stdout, project.belay('report').stdout].map((text) => /undone.*/i.exec(text)?.[0]);
+  await session.turn({ 'a.txt': 'a' });
+  await session.turn({ 'b.txt': 'b' });
+  await session.end();
+  project.belay('undo', '--dry-run');
+  expect(told()).toEqual([undefined, undefined]);
+  const last = project.json('undo', '--turn').session;
+  expect(told()).toEqual([expect.stringContaining('part of'), expect.stringContaining('part of')]);
+  project.belay('undo', last);
+  expect(told()).toEqual([undefined, undefined]);
+  project.belay('undo', session.id);
+  expect(told()).toEqual([expect.stringContaining('all of'), expect.stringContaining('all of')]);
+  expect(project.belay('report').stdout).not.toContain('belay undo');
+});

@@ -1,6 +1,6 @@
 import { RULES } from '../../../../hooks/rules.ts';
 import { configOf } from '../../../core/project/workspace.ts';
-import { isMeantBy } from '../../../core/session/session.ts';
+import { isMeantBy, shortId } from '../../../core/session/session.ts';
 import { messageOf } from '../../../core/system/errors.ts';
 import { VERSION } from '../../../core/system/program.ts';
 import { oneLine } from '../../../core/text/shape.ts';
@@ -58,7 +58,7 @@ export const replay: Command<{ current?: boolean; since?: string; session?: stri
 function describe({ same, different, unreplayable }: Summary): string {
   const total = same + different.length + unreplayable.length;
   if (total === 0) return 'No verdicts are recorded.';
-  const when = ({ at, session }: Origin) => `${dateOf(at)} ${timeOf(at)} ${session.slice(0, 8)}`;
+  const when = ({ at, session }: Origin) => `${dateOf(at)} ${timeOf(at)} ${shortId(session)}`;
   const differences = different.map((event) => {
     const version = event.policy === VERSION ? '' : ` under belay ${event.policy}`;
     return `${when(event)} ${oneLine(event.subject, 120)}\n  was ${event.before}${version}, now ${event.after}`;

@@ -1,10 +1,11 @@
 import { clientWithId } from '../../../core/host/clients.ts';
-import { KILLED } from '../../../core/journal/entry.ts';
+import { describeVerification, KILLED } from '../../../core/journal/entry.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { standingObstacle } from '../../../core/saving/standing-obstacle.ts';
 import { handoversIn, readHandover, type Exchange, type Handover } from '../../../core/session/handover.ts';
 import { isRunning, lifeOf } from '../../../core/session/life.ts';
 import { Session, shortId } from '../../../core/session/session.ts';
+import { howMuchUndone } from '../../../core/session/undone.ts';
 import { statOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { joinLines, listSome, oneLine } from '../../../core/text/shape.ts';
@@ -26,9 +27,11 @@ export function handoverSection(workspace: Workspace, standing?: Standing, curre
   const working = turns.findLastIndex(({ worked }) => worked);
   const id = shortId(session.id);
   const client = clientWithId(lifeOf(session)?.clientId);
+  const undone = howMuchUndone(workspace.places, session.id);
   const body = joinLines([
     `Session ${id}${client === workspace.client ? '' : ` in ${client.name}`}, ${dayOf(at)} ${timeOf(at)} (${durationOf(workspace.now() - at)} ago)${endingOf(session, workspace.now())}. This is what has already happened. Your task comes from your own prompt.`,
     progress && `- Changed: ${names(progress.files)}`,
+    undone && `- The user has since undone ${undone} of its work.`,
     ...(progress ? whereTheWorkIs(workspace, handover, progress, standing) : []),
     ...describeChecks(workspace, handover),
     listTodos('Its unfinished to-do items', todos),
@@ -114,7 +117,7 @@ function describeChecks({ project, places, config }: Workspace, { checks }: Hand
     .filter(([, result]) => result !== 'not run' || config.verify.run.length > 0)
     .map(
       ([dir, result]) =>
-        `- Checks${dir === project.dir ? '' : ` in ${withTilde(dir, places)}`}: ${oneLine(result, 400)}`,
+        `- Checks${dir === project.dir ? '' : ` in ${withTilde(dir, places)}`}: ${oneLine(describeVerification(result), 400)}`,
     );
 }
 

@@ -9,6 +9,7 @@ import type { WorkSpan } from '../../../core/ownership/spans.ts';
 import { forgetTurn, openTurn, updateTurn } from '../../../core/ownership/turns.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { Session, shortId } from '../../../core/session/session.ts';
+import { noteUndoing } from '../../../core/session/undone.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { thisProcess } from '../../../core/system/process-id.ts';
 import { mapLimited } from '../../../core/system/waiting.ts';
@@ -92,7 +93,10 @@ async function undoSpans(
   if (changes.length === 0) return undefined;
   if (dryRun) return { changes, turn: last?.turn };
   const only = await onBranch(worktree, captured, layers, spans);
-  return { ...(await carryOut(worktree, id, captured, { tree, changes, only })), turn: last?.turn };
+  const done = await carryOut(worktree, id, captured, { tree, changes, only });
+  const dir = spans.at(-1)?.dir ?? workspace.project.dir;
+  noteUndoing(new Session(workspace.places, id), { at: workspace.now(), by: done.session, dir, turn });
+  return { ...done, turn: last?.turn };
 }
 
 /** The work taken back in HEAD, so that the person's uncommitted changes stay so. Undefined if that conflicts. */
@@ -108,7 +112,7 @@ async function carryOut(
   id: string,
   captured: Capture,
   { tree, changes, only }: { tree: string; changes: TreeChange[]; only?: TreeChange[] },
-): Promise<InGit> {
+): Promise<InGit & { session: string }> {
   const { workspace, repo } = worktree;
   const session = new Session(workspace.places, randomUUID());
   openTurn(workspace, session);
