@@ -62,6 +62,9 @@ describe.skipIf(!hasClient)('the real client, unattended', () => {
     const jobs = [...crontab.matchAll(/^\d+ \d+ \* \* \* (.+)$/gm)].map(([, command]) => command);
     box.write({ 'bin/night-shift': /```sh\n(#![^]*?)```/.exec(manual)[1] });
     symlinkSync(join(TOOLS, 'claude'), box.path('.local/bin/claude'));
+    box
+      .write({ '.local/bin/own-checker': '#!/bin/sh\n' })
+      .project('code/blog', { config: 'verify.run = ["own-checker"]' });
 
     const api = await startMock([cart(shop, '-'), CLAIM]);
     const env = { ...clientEnv(box.dir, api.url), PATH: '/usr/bin:/bin', SHELL: '/bin/sh' };

@@ -56,7 +56,7 @@ async function checkProject(workspace: Workspace, name: string): Promise<Finding
       ),
     ),
     ...[...missingTools(workspace), ...(await missingCheckers(workspace))].map((tool) =>
-      fail(`${name} is set up for ${tool}, which is not installed.`, `Install ${tool}.`),
+      fail(`${name} is set up for ${tool}, which was not found.`, `Install ${tool}, or add its folder to PATH.`),
     ),
     ...(unsavable ? [warn(unsavable)] : []),
   ];
