@@ -6,6 +6,7 @@ import { fitRows, type Row } from '../../core/text/rows.ts';
 import { joinLines, oneLine } from '../../core/text/shape.ts';
 import { count, DAY, dayOf, dollars, latencyOf, roughly, timeOf, withCommas } from '../../core/text/units.ts';
 import type { Day, Fault } from './activity.ts';
+import { hasSaved } from './attention.ts';
 import { nameOf, renderSession } from './render-session.ts';
 import { needsAttention, type Report, type SessionReport } from './report.ts';
 import { times } from './wording.ts';
@@ -18,7 +19,8 @@ const WIDEST = 100;
 
 /** Plain text without colour or box drawing, since it is read in cron mail as often as in a terminal. */
 export function renderReport(report: Report, places: Places, { all = false, width = 80 } = {}): string {
-  const { since, until, sessions, faults, days } = report;
+  const { since, until, faults, days } = report;
+  const sessions = report.sessions.filter((session) => !wasUnused(session));
   const some = <T>(items: T[], render: (item: T) => Row[], noun: string) => {
     const left = all ? 0 : items.length - MOST_LISTED;
     if (left <= 0) return items.map(render);
@@ -50,6 +52,13 @@ export function renderReport(report: Report, places: Places, { all = false, widt
     paragraphs.map((rows) => fitRows(rows, Math.min(width, WIDEST))),
     '\n\n',
   );
+}
+
+/** The client was opened and closed again, as to approve hooks or to resume another session. */
+function wasUnused(session: SessionReport): boolean {
+  const { ending, asked, tokens, toolCalls, guarded, log } = session;
+  const traces = asked.length + toolCalls + guarded.length + log.length + (tokens ? totalTokens(tokens) : 0);
+  return Boolean(ending) && traces === 0 && !hasSaved(session) && !needsAttention(session);
 }
 
 function summarise(sessions: SessionReport[]): string {

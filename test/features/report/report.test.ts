@@ -189,6 +189,18 @@ test('the work of a killed session shows before the next one has saved it', asyn
   expect(project.belay('diff').stdout).toContain('+half');
 });
 
+test('a session that was only opened and closed is left to the JSON', async () => {
+  const { add, data, text } = journal();
+  add('opened', 'shop', NIGHT, [['SessionStart'], ['SessionEnd', ended]]);
+  add('used', 'shop', NIGHT, [
+    ['PostToolUse', tool()],
+    ['SessionEnd', ended],
+  ]);
+  expect(await text()).toMatch(/1 session in[^]*shop used/);
+  expect(await text()).not.toContain('opened');
+  expect((await data()).sessions).toHaveLength(2);
+});
+
 test('only what was spent in the period counts', async () => {
   const { add, data } = journal();
   const after = (tokens, priced) => ({ before: { tokens: usage(tokens).tokens, priced } });
