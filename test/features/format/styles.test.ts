@@ -25,6 +25,7 @@ test.each([
   ['a.ts', { '.eslintrc.json': '{"rules":{"no-eval":2,"semi":"off"}}' }, 'prettier'],
   ['a.py', { 'pyproject.toml': RUFF_LINTS }, 'ruff'],
   ['a.py', { 'pyproject.toml': RUFF_LINTS, '.pre-commit-config.yaml': hook('ruff-format') }, 'ruff*'],
+  ['a.py', { '.pre-commit-config.yaml': 'repos:\n  - repo: x\n    hooks:\n      - { id: black }\n' }, 'ruff black*'],
   ['a.py', { '.pre-commit-config.yaml': hook('black', '        exclude: old\n') }, 'ruff black'],
   ['a.py', { 'pyproject.toml': `[tool.black]\n${RUFF_LINTS}` }, 'ruff black*'],
   ['a.py', { 'pyproject.toml': '[tool.black]', Makefile: 'fmt:\n\truff format .\n' }, 'ruff*'],

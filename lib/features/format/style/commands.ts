@@ -30,14 +30,14 @@ function scriptsIn(text: string): string {
 
 /** Each pre-commit hook as a line. A filter on its files stands in it as a path that matches nothing. */
 function hooksIn(text: string): string {
-  const [, ...hooks] = text.replace(/(?:^|\s)#.*/g, '').split(/^\s*-\s+id:/m);
+  const [, ...hooks] = text.replace(/(?:^|\s)#.*/g, '').split(/(?:^\s*-\s+|\{\s*)id:/m);
   const valueOf = (hook: string, key: string) => new RegExp(`\\b${key}:([^:]*?)(?=\\s[\\w-]+:|$)`).exec(hook)?.[1];
   const lines = hooks.map((hook) => {
     const id = /[\w-]+/.exec(hook)?.[0].replace(/^(ruff|biome|go|cargo)-|^(black|shfmt)-.*/, '$1$2 ');
-    const isFiltered = /^(?:exclude|files):/m.test(text) || /^ +(?:exclude|files|types)\w*:/m.test(hook);
+    const isFiltered = /^(?:exclude|files):/m.test(text) || /(?:^ +|, *)(?:exclude|files|types)\w*:/m.test(hook);
     return [valueOf(hook, 'entry') ?? id, valueOf(hook, 'args'), isFiltered ? '(some)' : '--']
       .join(' ')
-      .replace(/(?:[\s[\],"']|(?<=\s)-(?=\s))+/g, ' ');
+      .replace(/(?:[\s[\]{},"']|(?<=\s)-(?=\s))+/g, ' ');
   });
   return lines.join('\n');
 }
