@@ -39,6 +39,8 @@ test.each([
   ['numbered lines for headings', 'Task 1.1: a\n- Start: x\n\nTask 1.2: b\n- Start: y', ['Task 1.1: a', 'Task 1.2: b']],
   ['a tag in brackets', '- [ ] a\n## Notes\n- [P] runs in parallel', ['a']],
   ['colour codes', '\x1B[32m- [ ] a\x1B[0m\n- \x1B[1m[x]\x1B[0m b', ['a']],
+  ['only a title and an empty list', '# Shop\n## Backlog', []],
+  ['a box in inline code', 'Write `- [ ] task` for each.\n\n- [ ] a', ['a']],
 ])('tasks with %s', (_, markdown, tasks) => {
   const { lines, total, doubt } = openTasks(markdown);
   expect(lines.filter((line) => line.startsWith('- '))).toEqual(tasks.map((task) => `- ${task}`));
@@ -60,6 +62,9 @@ test.each([
   ['the same labels under each paragraph', 'Cart\n- Owner: Ada\n\nTotals\n- Owner: Bo'],
   ['numbered chapters', `## 1. The idea\n${PROSE}\n## 2. The work\n${PROSE}\n### 2.1 Cart\n- x`],
   ['quoted boxes', '> - [ ] a\n\n## Done\n- b'],
+  ['boxes in a line that lost its line ends', '# Cart - [ ] a - [ ] b'],
+  ['a task for a title', '# Fix the totals'],
+  ['nothing but top headings', '# dark mode\n# coupons'],
 ])('belay cannot tell with %s', (_, markdown) => {
   const { lines, total, doubt } = openTasks(markdown);
   expect([lines, total, doubt]).toEqual([[], undefined, expect.any(String)]);
@@ -77,6 +82,7 @@ test.each([
   ['a phase that is about notes', '- [ ] a\n## Phase 2: Release notes\n- b', ['a']],
   ['a row that sums up others', '| Task | Status |\n|-|-|\n| **Cart** | open |\n| a | open |', ['a']],
   ['a box that ends in DONE', '- [ ] a\n- [ ] b DONE', ['a']],
+  ['a quoted box beside others', '- [ ] a\n\n> - [ ] b', ['a']],
   ['one status that is unknown', '## a\nStatus: todo\n## b\nStatus: purple', ['a']],
 ])('with %s, what is surely open is listed without a count', (_, markdown, tasks) => {
   const { lines, total, doubt } = openTasks(markdown);
@@ -93,6 +99,12 @@ test.each([
     ['Slow cart', 'Wrong tax'],
   ],
   ['things to do under numbered headings', '## 1. Cart\n- Add a\n## 2. Tax\n- Fix b', ['Add a', 'Fix b']],
+  [
+    'details under headings with a status',
+    '## Cart (done)\n- x\n## Tax (in progress)\n- y\n- z\n## Totals (pending)\n- w',
+    ['Tax (in progress)', 'Totals (pending)'],
+  ],
+  ['things to do under a heading with a status', '## Tax (pending)\n- Add a\n- Fix b', ['Add a', 'Fix b']],
   ['plain lines', 'Shop:\ndark mode\ncoupons (done)\nRound the totals', ['dark mode', 'Round the totals']],
   ['a dash in a box', '- [ ] a\n- [-] b', ['a', '[-] b']],
   ['a box left open among ticked ones', '## Phase 1 (done)\n- [x] a\n- [ ] b', ['b']],

@@ -1,4 +1,5 @@
 // Whether what was found in a task file can be counted.
+import { withoutPastedDamage } from '../../../core/text/markdown.ts';
 import { oneLine } from '../../../core/text/shape.ts';
 import { areMostlyActions } from './actions.ts';
 import { outlineOf } from './outline.ts';
@@ -22,15 +23,17 @@ export interface Reading {
 /** With a larger share of paragraphs and code, unmarked bullets are likely part of the text. */
 const MOST_PROSE = 0.4;
 const INTRODUCTION = 200;
-const NOT_SHOWN = /^[ \t]*(```|~~~)[^]*?^[ \t]*\1|<!--[^]*?-->/gm;
-const EMPTY_BOX = /^[ \t>]*(?:[-*+]|\d+[.)]) \[ \] +\S/m;
+const NOT_SHOWN = /^[ \t]*(```|~~~)[^]*?^[ \t]*\1|<!--[^]*?-->|`[^`\n]*`/gm;
+const EMPTY_BOX = /(?:[-*+]|\d[.)]) \[ \] +\S/;
+const BOX_OF_AN_ITEM = /^[ \t]*(?:[-*+]|\d+[.)]) \[ \]/gm;
 
 export function openTasks(markdown: string): Reading {
-  const top = outlineOf(markdown);
+  const text = withoutPastedDamage(markdown);
+  const top = outlineOf(text);
   markTaskHeadings(top);
   const survey = surveyOf(top);
   const { tasks, overruled, usesBoxes } = survey;
-  const doubt = doubtAbout(survey, markdown);
+  const doubt = doubtAbout(survey, text);
   const isGuess = doubt !== undefined && tasks.every(({ guessed }) => guessed);
   const reading = { lines: linesOf(doubt ? worthListing(tasks) : tasks), overruled, usesBoxes, isGuess };
   if (doubt) return { ...reading, doubt };
@@ -61,8 +64,14 @@ function doubtAbout(survey: Survey, text: string): string | undefined {
   if (leftOver[0] !== undefined) return `"${oneLine(leftOver[0], 60)}" may be or hold other tasks`;
   const forms = new Set(tasks.map(({ form }) => form));
   if (forms.size > 1) return `it mixes ${[...forms].join(' and ')}, which may name the same tasks`;
-  if (!usesBoxes && EMPTY_BOX.test(text.replace(NOT_SHOWN, ''))) return 'it has boxes outside its lists';
+  if (hasUnreadBox(text, usesBoxes)) return 'it has boxes outside its lists';
   return tasks.length === 0 && !isEmpty && !hasFinished ? 'it has no list of tasks' : undefined;
+}
+
+/** Such as one in a quote, or in the middle of a line whose line ends were lost. */
+function hasUnreadBox(text: string, usesBoxes: boolean): boolean {
+  const shown = text.replace(NOT_SHOWN, 'code');
+  return EMPTY_BOX.test(usesBoxes ? shown.replace(BOX_OF_AN_ITEM, '') : shown);
 }
 
 function linesOf(tasks: Task[]): string[] {

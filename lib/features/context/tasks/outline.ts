@@ -1,5 +1,5 @@
 // A task file as a tree of headings, each with what it says of itself.
-import { partsOf, withoutEmphasis, withoutPastedDamage, type Part } from '../../../core/text/markdown.ts';
+import { partsOf, withoutEmphasis, type Part } from '../../../core/text/markdown.ts';
 import { isAction } from './actions.ts';
 import { entriesOf, flatten, type Entry } from './entries.ts';
 import { bare, legendIn, markOf, stateOfStatus, stateOfTitle, statusIn, type Legend, type State } from './states.ts';
@@ -43,7 +43,7 @@ const FIELD =
   /^[-*+ \t]*(?:owner|assignee|priority|estimate|effort|due|depends on|dependencies|acceptance(?: criteria)?|description|task) ?:/im;
 
 export function outlineOf(markdown: string): Heading {
-  const text = asMarkdown(withoutPastedDamage(markdown));
+  const text = asMarkdown(markdown);
   const legend = legendIn(text);
   const parts = partsOf(text);
   const titles = parts.filter(({ depth }) => depth === 1);

@@ -71,7 +71,7 @@ class Surveyor {
     this.#hasTaskPerLine = entries.length === 0 && hasTaskPerLine(headings);
     this.#hasFinishedRows = entries.some(({ form, state }) => form === 'row' && state === 'closed');
     this.#ids = new Set(titles.flatMap((title) => title.split(/[\s:[\]]+/)));
-    const isEmpty = prose + entries.length === 0 && !headings.some(({ depth, role }) => depth > 1 && role === 'other');
+    const isEmpty = prose + entries.length === 0 && headings.every(onlyNames);
     const hasFinished = [...headings, ...entries].some(({ state }) => state === 'closed');
     this.survey = { tasks: [], leftOver: [], mayBeFinished: [], overruled: 0, prose, usesBoxes, isEmpty, hasFinished };
     this.#read(top, { title: '' });
@@ -145,11 +145,11 @@ class Surveyor {
     // Beside empty boxes, a paragraph is a remark unless its heading announces tasks.
     const textCounts =
       role === 'list' ? prose > DESCRIPTION / 2 : state === 'open' || (prose > 0 && !this.#hasOpenBoxes);
-    // Bullets may be the details of one task: under a description, a number or a short bullet, or if a label recurs.
+    // Bullets may be the details of one task: under a description, number, status or short bullet, or if labels recur.
     const labels = entries.filter(isField).map(({ text }) => text.split(':', 1).join(''));
     const mayBeDetails =
       new Set(labels).size < labels.length ||
-      (role === 'other' && (prose > DESCRIPTION || /^\W*\d+[.)]/.test(title))) ||
+      (role === 'other' && (prose > DESCRIPTION || state !== undefined || /^\W*\d+[.)]/.test(title))) ||
       (entries.some((entry) => isGroup(entry) && !/[:：]\W*$/.test(entry.text)) && !entries.every(isGroup));
     const found = this.survey.tasks.slice(before);
     const hasGuessed = found.some(({ guessed }) => guessed);
@@ -197,6 +197,11 @@ class Surveyor {
       .split(/[\s\]]/, 1);
     return /[A-Z].*\d/.test(first) && this.#ids.has(first);
   }
+}
+
+/** Any other heading with nothing under it may itself be the task. */
+function onlyNames({ role, title }: Heading): boolean {
+  return role === 'title' ? title.length <= DESCRIPTION && !isAction(title) : role !== 'other';
 }
 
 /** Only names the items below it, as "Backend:" does. */

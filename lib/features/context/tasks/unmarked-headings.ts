@@ -56,7 +56,7 @@ function likeliestLevel(headings: Heading[]): Heading[] {
 
 function readsAsTask(heading: Heading): boolean {
   const { title, entries, state } = heading;
-  if (isAction(title) || (state === 'open' && entries.length === 0)) return true;
+  if (isAction(title) || (state === 'open' && !areMostlyActions(entries))) return true;
   const isDescribed = headingsIn(heading).some(({ prose }) => prose > SENTENCE);
   if (NUMBER.test(title)) return isDescribed || !areMostlyActions(entries);
   return PHRASE.test(title) && heading.prose > (areMostlyActions(entries) ? DESCRIPTION : SENTENCE);
