@@ -76,7 +76,7 @@ function hasUnreadBox(text: string, usesBoxes: boolean): boolean {
 
 function linesOf(tasks: Task[]): string[] {
   return tasks.flatMap(({ title, text, indent }, index) => [
-    ...(title && title !== tasks[index - 1]?.title ? [`${oneLine(title)}:`] : []),
+    ...(title && title !== tasks[index - 1]?.title ? [`${oneLine(title).replace(/[:：]$/, '')}:`] : []),
     `${indent}- ${oneLine(text, 300)}`,
   ]);
 }
