@@ -5,7 +5,7 @@ import { repoAt } from '../../core/git/locate.ts';
 import { isFile, readText } from '../../core/system/files.ts';
 import type { System } from '../../core/system/system.ts';
 import { joinLines } from '../../core/text/shape.ts';
-import { detectPipeline } from '../../features/research/detect.ts';
+import type { Layout } from '../../features/research/layout/detect.ts';
 
 /** The first whose file exists, and holds the sign, gives the suggested check. */
 const CHECKS: { file: string; sign?: RegExp; command: string }[] = [
@@ -20,11 +20,11 @@ const CHECKS: { file: string; sign?: RegExp; command: string }[] = [
 ];
 
 /** A short, commented configuration from what the project holds. Commands are only suggested: nobody has read them. */
-export function starterConfig(folder: string, shared: string[]): string {
+export function starterConfig(folder: string, shared: string[], research?: Layout): string {
   const check = CHECKS.find(
     ({ file, sign }) => isFile(join(folder, file)) && (sign?.test(readText(join(folder, file)) ?? '') ?? true),
   );
-  const pipeline = detectPipeline(folder);
+  const { raw = [], pipeline = [] } = research ?? {};
   const sections = [
     ['# belay. Every key is optional. A change counts after: belay trust'],
     [
@@ -34,13 +34,16 @@ export function starterConfig(folder: string, shared: string[]): string {
         ? `snapshot_on = ${JSON.stringify(shared)} # others commit here too, so belay only takes snapshots`
         : '# snapshot_on = ["main"] # branches that only get snapshots',
     ],
-    ['# [guard]', '# readonly = ["data/raw"] # the agent may read these and never change them'],
+    [
+      '[guard]',
+      `readonly = ${JSON.stringify(raw.length > 0 ? raw : ['data/raw'])} # the agent may read these and never change them`,
+    ].map((line) => (raw.length > 0 ? line : `# ${line}`)),
     ['# [verify]', `# run = ["${check?.command ?? 'make test'}"] # must pass before the agent hands over`],
   ];
-  if (pipeline) {
+  if (pipeline.length > 0) {
     sections.push([
       '# [research]',
-      `# pipeline = ${JSON.stringify(pipeline)} # every figure and table must trace to it`,
+      `# pipeline = ${JSON.stringify(pipeline.length > 1 ? pipeline : pipeline[0])} # every figure and table must trace to it`,
     ]);
   }
   return `${joinLines(

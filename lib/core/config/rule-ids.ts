@@ -43,6 +43,8 @@ export const RULE_IDS = [
   'research/no-fabricated-exhibit',
   'research/deck-from-pipeline',
   'research/no-stale-canon',
+  'research/made-by-pipeline',
+  'research/no-typed-estimates',
 ] as const;
 
 export type RuleId = (typeof RULE_IDS)[number];

@@ -92,7 +92,11 @@ const cleanup = table({
 });
 
 const research = table({
-  pipeline: setting(text, 'The script, Makefile or folder that makes every exhibit. Turns the exhibit rules on.'),
+  pipeline: setting(
+    v.union([text, v.pipe(texts, v.minLength(1, 'must not be empty'))]),
+    'The script, build file, folder or glob that makes every exhibit, or a list of them. Turns the exhibit rules on.',
+  ),
+  accept: setting(v.record(text, text), 'Files that are made elsewhere: each path or glob, with the reason.', {}),
   exhibits: setting(text, 'The Markdown file that lists the final figures and tables.', 'exhibits.md'),
 });
 

@@ -127,7 +127,7 @@ function claimBy({ session, open, reworks, doubtfulFrom = Infinity }: Call, mome
   return moment.from > doubtfulFrom ? { open: true } : { owner: session, inferred, open: open && !reworks };
 }
 
-function overlaps(call: Call, { from, to }: Moment): boolean {
+export function overlaps(call: Call, { from, to }: Moment): boolean {
   // The clock gives whole milliseconds, and a file's time may be finer.
   return call.from - FILE_TIME_LAG <= to && Math.floor(from) <= call.to;
 }

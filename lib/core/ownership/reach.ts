@@ -8,6 +8,7 @@ import { gitCallOf, worktreeNamed, type GitCall } from '../shell/programs/git.ts
 import { isKnown, type FileEffect } from '../shell/types.ts';
 import { realPath } from '../system/files.ts';
 import type { FileEdit } from '../text/edits.ts';
+import { meansOf, type Means } from './means.ts';
 
 /** What a tool call may change. All paths are absolute. */
 export interface Reach {
@@ -23,6 +24,8 @@ export interface Reach {
   mentions?: string[];
   /** Where it moves files to. One from another disk arrives as a new file. */
   movesTo?: string[];
+  /** For a shell command that the model could follow. */
+  means?: Means;
   /** It brings back stashed changes, which are not of its making. */
   unstashes?: boolean;
   /** It runs the repository's commit hooks, which may mend what the session wrote. */
@@ -70,6 +73,7 @@ export function reachOf(call: ToolCall, here: string, worktreeOf: WorktreeOf, mo
     ),
     mentions: unknown.flatMap(({ args, cwd }) => pathsAmong(args, cwd)).slice(0, MOST_MENTIONS),
     movesTo: named.flatMap(({ path, from }) => (from && moved.has(from) ? path : [])),
+    means: meansOf(model),
     unstashes: gits.some(({ subcommand, args }) => subcommand === 'stash' && isAmong(args[0] ?? '', 'pop apply')),
     commits: gits.some(({ subcommand }) => subcommand === 'commit'),
     detaches: model.detaches || commands.some(({ wrappers }) => wrappers.includes('setsid')),

@@ -196,8 +196,10 @@ export const RECORDS = {
   },
   exhibits: {
     path: 'exhibits/{worktree}.json',
-    holds: 'what each exhibit was made from',
-    version: 1,
+    holds: 'what made each exhibit and data file, and from what',
+    version: 2,
+    // Its hashes of scripts took in their comments, so they cannot be compared with today's.
+    migrations: { 1: () => ({ files: [] }) },
     lasts: 'project',
     ifDamaged: 'rebuilt',
   },

@@ -28,10 +28,10 @@ export function askAboutFile<A extends Answer>(scene: Scene, question: string, p
 }
 
 /** For use inside a question. Bytes that are not UTF-8 are replaced, since a guard must judge any file. */
-export function textOnDisk(path: string): string | undefined {
+export function textOnDisk(path: string, limit = LARGEST_READ): string | undefined {
   return unless(['EACCES', 'EPERM'], () => {
     const stats = statOf(path);
-    return stats?.isFile() && stats.size <= LARGEST_READ ? readFileSync(path, 'utf8') : undefined;
+    return stats?.isFile() && stats.size <= limit ? readFileSync(path, 'utf8') : undefined;
   });
 }
 

@@ -1,18 +1,22 @@
 import type { HookContext } from '../../core/hook/context.ts';
 import { combine, type Outcome } from '../../core/hook/outcome.ts';
+import { callsOf } from '../../core/ownership/calls.ts';
+import { readTurn } from '../../core/ownership/turns.ts';
 import { isSealed } from '../../core/seal/location.ts';
-import { checkCanon } from './feedback.ts';
+import { reviewExhibits } from './feedback.ts';
 import { sealAlarm } from './seal-alarm.ts';
 
-/** The seal is checked even after a turn that changed nothing, since git may be ignoring the raw data. */
+/** git may be ignoring the raw data and the exhibits, so a turn in which it saw no change counts too. */
 export async function checkAtStop(
   hook: HookContext,
-  turn: { changed: boolean; handingOver: boolean },
+  { changed, handingOver }: { changed: boolean; handingOver: boolean },
 ): Promise<Outcome> {
-  const { pipeline } = hook.config.research;
+  const { config, session, now } = hook;
+  const isDue =
+    config.research.pipeline !== undefined && handingOver && (changed || callsOf(session, now()).length > 0);
   const { agent, ...rest } = combine(
     isSealed(hook) ? await sealAlarm(hook, 'full') : {},
-    pipeline && turn.changed && turn.handingOver ? await checkCanon(hook, pipeline) : {},
+    isDue ? await reviewExhibits(hook, readTurn(hook, session.id)?.joined ?? now(), true) : {},
   );
   return { ...rest, block: agent };
 }

@@ -1,17 +1,20 @@
 import { relative, resolve } from 'node:path';
-import { isKnown, shown, UNKNOWN, type Command } from '../../core/shell/types.ts';
+import { type Command, isKnown, shown, UNKNOWN } from '../../core/shell/types.ts';
 import { isInside } from '../../core/system/paths.ts';
 import { askAboutFile, textOnDisk } from '../../core/verdict/content.ts';
 import { firstFinding, type PolicyConfig, type Rule, type Scene } from '../../core/verdict/rule.ts';
 import { tempFolderOf } from '../../core/verdict/temp.ts';
+import { isWholeDocument, looksLikeTable } from './exhibits/decks.ts';
+import { pipelineOf } from './exhibits/pipeline.ts';
+import { INSTALLED } from './exhibits/witness.ts';
 import { Evaluator } from './scripts/evaluate.ts';
-import { signOfFabrication } from './scripts/fabrication.ts';
+import { PLACEHOLDERS, signOfFabrication } from './scripts/fabrication.ts';
 import type { Language } from './scripts/language.ts';
 import { LANGUAGES } from './scripts/languages.ts';
 import { isExhibit, outputsOf } from './scripts/outputs.ts';
-import { languageOf, sitesOf, sourceOf, sourceOfFile, type Source } from './scripts/source.ts';
+import { inExhibitFolder, isData } from './scripts/paths.ts';
+import { languageOf, sitesOf, type Source, sourceOf, sourceOfFile } from './scripts/source.ts';
 
-const INSTALLED = /^\/(usr|opt|nix)\/|\/(site-packages|node_modules)\//;
 const CHANGE_OF_FOLDER = { calls: /\b(?:setwd|chdir|cd)\(/g, commands: /^[ \t]*cd +/gm };
 
 const inResearch = { failsOpen: true, applies: ({ research }: PolicyConfig) => Boolean(research.pipeline) };
@@ -26,7 +29,8 @@ const noOffBookExhibit: Rule = {
       const saved = offBookExhibit(scene, command);
       const by = command.code ? `inline ${command.program} code` : `${command.script?.path}, outside the project`;
       return (
-        saved && `${shown(saved)} would be saved by ${by}, so ${scene.config.research.pipeline} could not reproduce it.`
+        saved &&
+        `${shown(saved)} would be saved by ${by}, so ${pipelineOf(scene.config).join(' or ')} could not reproduce it.`
       );
     }),
 };
@@ -59,7 +63,8 @@ const noFabricatedExhibit: Rule = {
 export const EXHIBIT_RULES = [noOffBookExhibit, noFabricatedExhibit];
 
 function offBookExhibit(scene: Scene, { code, script, cwd, elsewhere }: Command): string | undefined {
-  const isKept = (path: string) => isKnown(path.charAt(0)) && !path.startsWith('/dev/') && !tempFolderOf(scene, path);
+  const isKept = (path: string) =>
+    isKnown(path.charAt(0)) && !path.startsWith('/dev/') && !tempFolderOf(scene, path) && !isProse(scene, path);
   if (elsewhere) return undefined;
   if (code) {
     const language = code.language === 'shell' ? undefined : (LANGUAGES as Record<string, Language>)[code.language];
@@ -72,14 +77,26 @@ function offBookExhibit(scene: Scene, { code, script, cwd, elsewhere }: Command)
   return askAboutFile(scene, `exhibits saved from ${cwd}`, script.path, judge)?.find(isKept);
 }
 
+/** A LaTeX file that is there already and is no table, such as the paper. */
+function isProse({ facts, project }: Scene, path: string): boolean {
+  if (!path.endsWith('.tex') || inExhibitFolder(relative(project, path))) return false;
+  return facts.ask(`prose in ${path}`, () => {
+    const text = textOnDisk(path);
+    return text !== undefined && (isWholeDocument(text) || !looksLikeTable(text));
+  });
+}
+
 function fabricationIn({ project }: Scene, path: string, source: Source): string | null {
   const name = relative(project, path);
-  const outputs = outputsOf(source, new Evaluator(source)).filter(isExhibit);
-  const exhibits = outputs
-    .map((output) => output.path)
-    .filter((saved) => !saved.startsWith('/tmp/') || isInside(saved, project));
-  const sign = exhibits.length > 0 && signOfFabrication(source, name, exhibits);
-  return sign ? `${name} would save ${shown(exhibits[0] ?? '')} from ${sign}.` : null;
+  const kept = outputsOf(source, new Evaluator(source)).filter(
+    (output) => !output.path.startsWith('/tmp/') || isInside(output.path, project),
+  );
+  const exhibits = kept.filter(isExhibit);
+  const saved = (exhibits.length > 0 ? exhibits : kept).map((output) => output.path);
+  const sign = saved.length > 0 && signOfFabrication(source, name, saved);
+  // Random numbers in a data file may be an assignment to treatment. They are reported once an exhibit rests on them.
+  const isDenied = sign && (exhibits.length > 0 || (sign === PLACEHOLDERS && saved.some(isData)));
+  return isDenied ? `${name} would save ${shown(saved[0] ?? '')} from ${sign}.` : null;
 }
 
 /** Absolute paths, which start with UNKNOWN when the folder cannot be told. */

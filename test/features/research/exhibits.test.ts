@@ -2,12 +2,12 @@ import { rmSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../support/sandbox.ts';
 import { PACKAGES, PAPER, PYTHON_PACKAGE, R_PACKAGE, replication } from './packages.ts';
+import { states, tex } from './pipelines.ts';
 
 const TREND = 'output/figures/trend.pdf';
 const LIST = { 'exhibits.md': `- Figure 1: \`${TREND}\`\n- Table 1: output/tables/main.tex\n` };
 const HOUR = 3600;
 
-const states = (project) => Object.fromEntries(project.json('exhibits').exhibits.map((e) => [e.path, e.state]));
 const age = (project, path, seconds) => {
   const time = Date.now() / 1000 - seconds;
   utimesSync(project.path(path), time, time);
@@ -67,6 +67,31 @@ describe('staleness', () => {
     expect(states(clone)).toMatchObject({ [TREND]: 'ok', 'output/tables/main.tex': 'stale' });
   });
 
+  test('the order of commits alone leaves an exhibit that is not listed unknown', () => {
+    const project = replication(sandbox(), R_PACKAGE, { 'paper.tex': tex(`\\includegraphics{${TREND}}`) });
+    project.commit('Restyle', { 'code/02_figures.R': `ggsave("${TREND}", width = 4)\n` });
+    const clone = cloneOf(project);
+    for (const path of [TREND, 'code/02_figures.R']) age(clone, path, -HOUR);
+    expect(clone.belay('exhibits')).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('unknown: it was committed before a change to code/02_figures.R'),
+    });
+  });
+
+  test.each([
+    [
+      'comments and layout',
+      (code) => `# Figure 1\n${code.replace('"trend.pdf", dpi=300', "\n  'trend.pdf', dpi = 300,\n")}`,
+      'ok',
+    ],
+    ['what is in a loop', (code) => code.replace('    fig.savefig', 'fig.savefig'), 'stale'],
+    ['a space in a string', (code) => code.replace('by_{', 'by_ {'), 'stale'],
+  ])('before anything is seen, git tells whether a change is to code: %s', (_, change, state) => {
+    const project = replication(sandbox(), PYTHON_PACKAGE, LIST);
+    project.write({ 'src/figures.py': change(PYTHON_PACKAGE.files['src/figures.py']) });
+    expect(states(project)[TREND]).toBe(state);
+  });
+
   test('a checkout does not age an ignored exhibit', () => {
     const project = replication(sandbox(), R_PACKAGE, { ...LIST, '.gitignore': 'output/\n' });
     expect(states(project)[TREND]).toBe('ok');
@@ -102,13 +127,13 @@ describe('staleness', () => {
   });
 });
 
-test('belay init suggests the pipeline of a research project only', () => {
-  const box = sandbox();
-  const suggested = (name, files) => {
-    const project = box.project(name, { files, optIn: false });
-    project.belay('init');
-    return /# pipeline = "(.*)"/.exec(project.read('.claude/belay.toml'))?.[1];
-  };
-  for (const { language, files, pipeline } of PACKAGES) expect(suggested(language, files)).toBe(pipeline);
-  expect(suggested('app', { 'main.py': 'print(1)', Makefile: 'test:\n\tpython main.py' })).toBeUndefined();
+test.each([
+  ['[]', 'research.pipeline must not be empty'],
+  ['3', 'research.pipeline must be text in quotes or a list in [ ]'],
+  ['"a.R"\naccept = ["a.pdf"]', 'research.accept must be a table'],
+])('pipeline = %j is refused', (value, message) => {
+  const project = sandbox()
+    .project()
+    .write({ '.claude/belay.toml': `[research]\npipeline = ${value}` });
+  expect(project.belay('trust').stderr).toContain(message);
 });

@@ -8,12 +8,19 @@ import { readScript } from '../../../lib/features/research/scripts/script.ts';
 import { sourceOf } from '../../../lib/features/research/scripts/source.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
-function audit(files, pipeline = 'run.sh') {
+async function audit(files, pipeline = 'run.sh') {
   const box = sandbox({ install: false });
   const dir = box.at(box.path('p')).write({ 'run.sh': 'Rscript a.R\n', ...files }).dir;
-  const workspace = { ...createSystem(box.env), project: { root: dir, dir }, config: parse(configSchema, {}) };
-  return Audit.open(workspace, pipeline);
+  const workspace = {
+    ...createSystem(box.env),
+    project: { root: dir, dir },
+    config: parse(configSchema, { research: { pipeline } }),
+  };
+  return (await Audit.open(workspace)).everything();
 }
+
+const included = async (files) => (await audit(files)).filter(({ decks }) => decks.length > 0);
+const listed = async (files) => (await audit(files)).filter((exhibit) => exhibit.listed);
 
 describe('what a deck includes', () => {
   const TABLE = '% generated\n\\begin{table}\\begin{tabular}{l}\\end{tabular}\\end{table}';
@@ -30,7 +37,7 @@ describe('what a deck includes', () => {
     ['slides/talk.md', '![](../figs/my%20plot.png) ![](/figs/a.png)', ['figs/my plot.png', 'figs/a.png']],
     ['talk.html', '<IMG class="x"\n src=\'figs/a.png?v=2\'><!-- <img src="b.png"> -->', ['figs/a.png']],
   ])('%s: %s', async (deck, text, expected) => {
-    const project = await audit({
+    const exhibits = await audit({
       [deck]: text,
       'figs/a.png': '',
       'figs/my plot.png': '',
@@ -38,8 +45,50 @@ describe('what a deck includes', () => {
       'preamble.tex': '\\usepackage{booktabs}',
       'parts/results.tex': '\\section{Results}\\includegraphics{figs/a}\\input{t}',
     });
-    expect(project.inDeck(deck).map(({ path }) => path)).toEqual(expected);
+    expect(exhibits.flatMap(({ path, decks }) => (decks.includes(deck) ? path : []))).toEqual(expected.toSorted());
   });
+});
+
+test.each([
+  [
+    'a JPEG where scripts save JPEGs',
+    '\\includegraphics{b.jpeg}\\includegraphics{me.jpg}',
+    { 'a.R': 'ggsave("a.jpeg")' },
+    ['b.jpeg'],
+  ],
+  [
+    'a table with a preamble',
+    '\\input{t}',
+    { 't.tex': '\\documentclass{standalone}\n\\input{macros}\n\\begin{tabular}{ll}\nN & 9 \\\\\n\\end{tabular}' },
+    ['t.tex'],
+  ],
+  ['a table of words', '\\input{tables/t}', { 'tables/t.tex': '1 & wage \\\\\n2 & hours \\\\' }, []],
+])('what counts as an exhibit: %s', async (_, text, files, expected) => {
+  const exhibits = await included({ 'paper.tex': `\\documentclass{article}${text}`, ...files });
+  expect(exhibits.map(({ path }) => path)).toEqual(expected);
+});
+
+test('a clipping among the pictures is unknown, and an old draft is not read', async () => {
+  const files = { 'talk.md': '![](pics/news.png)', 'pics/news.png': '', 'talk_old.md': '![](gone.pdf)' };
+  expect(await included(files)).toMatchObject([{ path: 'pics/news.png', state: 'unknown' }]);
+});
+
+test.each([
+  ['c', ['ok', 'off-pipeline']],
+  ['c/**', ['ok', 'ok']],
+  [
+    ['c/1_a.R', 'c/b.R'],
+    ['ok', 'ok'],
+  ],
+])('what pipeline = %j reaches', async (pipeline, states) => {
+  const files = {
+    'c/1_a.R': 'pdf("a.pdf")',
+    'c/b.R': 'pdf("b.pdf")',
+    'a.pdf': 'a',
+    'b.pdf': 'b',
+    'exhibits.md': 'a.pdf, b.pdf',
+  };
+  expect((await audit(files, pipeline)).map(({ state }) => state)).toEqual(states);
 });
 
 describe('where out/f1.pdf comes from', () => {
@@ -62,17 +111,79 @@ describe('where out/f1.pdf comes from', () => {
       'unknown',
     ],
     ['a copy', { 'run.sh': 'Rscript a.R\ncp build/* out/', 'a.R': 'pdf("build/f1.pdf")' }, 'unknown'],
-    ['the same name in another folder', { 'a.R': 'pdf("build/f1.pdf")' }, 'off-pipeline'],
+    ['the same name in another folder', { 'a.R': 'pdf("build/f1.pdf")' }, 'unknown'],
+    ['an identical copy', { 'a.R': 'pdf("build/f1.pdf")', 'build/f1.pdf': '' }, 'ok'],
+    ['an identical copy under another name', { 'a.R': 'pdf("build/gap.pdf")', 'build/gap.pdf': '' }, 'ok'],
+    ['a copy that differs', { 'a.R': 'pdf("build/f1.pdf")', 'build/f1.pdf': 'newer' }, 'stale'],
+    ['another format', { 'a.R': 'postscript("out/f1.eps")' }, 'unknown'],
+    [
+      'a variable that a branch sets',
+      { 'a.R': 'if (x) {\n  n <- "1"\n} else {\n  n <- "2"\n}\npdf(paste0("out/f", n, ".pdf"))' },
+      'unknown',
+    ],
+    [
+      'a computed local',
+      { 'run.sh': 'stata -b do a', 'a.do': 'local n = substr("12", 1, 1)\ngraph export "out/f`n\'.pdf"' },
+      'unknown',
+    ],
+    [
+      "a command of the authors' own",
+      { 'run.sh': 'stata -b do a', 'a.do': 'qui drawit 1\n', 'ado/drawit.ado': 'graph export out/f1.pdf' },
+      'ok',
+    ],
+    ['using', { 'run.sh': 'julia r.jl', 'r.jl': 'using CSV, Study', 'src/Study.jl': 'savefig("out/f1.pdf")' }, 'ok'],
+    [
+      '%run',
+      { 'run.sh': 'papermill n.ipynb', 'n.ipynb': notebook('%run draw'), 'draw.py': 'savefig("out/f1.pdf")' },
+      'ok',
+    ],
+    [
+      'Snakemake',
+      {
+        'run.sh': 'snakemake',
+        Snakefile: 'rule f:\n  output: "out/f1.pdf"\n  script: "b.R"',
+        'b.R': 'ggsave(snakemake@output[[1]])',
+      },
+      'ok',
+    ],
+    [
+      'SCons',
+      {
+        'run.sh': 'scons',
+        SConstruct: 'SConscript(dirs=parts)',
+        's/SConscript': "env.R(target='#out/f1.pdf', source='b.R')",
+        's/b.R': '',
+      },
+      'unknown',
+    ],
+    [
+      'a folder that the shell works out',
+      { 'run.sh': 'TOP="$(cd "$(dirname "$0")" && pwd)"\nRscript "$TOP/c/b.R"', 'c/b.R': 'pdf("f1.pdf")' },
+      'ok',
+    ],
+    ['a language that belay does not read', { 'draw.m': 'print(name)' }, 'unknown'],
     ['a line that is commented out', { 'a.R': '# ggsave("out/f1.pdf")' }, 'off-pipeline'],
     ['a table with an unknown name', { 'a.R': 'etable(m, file = path)' }, 'off-pipeline'],
   ])('%s', async (_, files, state) => {
-    const project = await audit({ 'talk.md': '![](out/f1.pdf)', 'out/f1.pdf': '', ...files });
-    expect(project.inDeck('talk.md')).toMatchObject([{ path: 'out/f1.pdf', state }]);
+    const exhibits = await included({ 'talk.md': '![](out/f1.pdf)', 'out/f1.pdf': '', ...files });
+    expect(exhibits).toMatchObject([{ path: 'out/f1.pdf', state }]);
   });
 
-  test('a figure that is not built yet is found by its name', async () => {
-    const project = await audit({ 'a.R': 'png("out/f1.png")', 't.tex': '\\includegraphics{f1}\\includegraphics{f2}' });
-    expect(project.inDeck('t.tex').map(({ state }) => state)).toEqual(['ok', 'off-pipeline']);
+  test('a figure that is not built yet is missing, under the name that a script gives it', async () => {
+    const paper = '\\documentclass{article}\\graphicspath{{out/}}\\includegraphics{f1}\\includegraphics{f2}';
+    expect(await included({ 'a.R': 'png("out/f1.png")', 't.tex': paper })).toMatchObject([
+      { path: 'out/f1.png', script: 'a.R', problem: 'is missing' },
+      { path: 'out/f2.pdf', problem: 'is missing, and is saved by no script' },
+    ]);
+  });
+
+  test.each([
+    '\\includegraphics{\\overleaf/f1}',
+    '\\includegraphics{../../drive/f1.pdf}',
+    '\\graphicspath{{C:/me/}}\\includegraphics{f1}',
+  ])('one whose folder is out of sight is unknown: %s', async (line) => {
+    const exhibits = await included({ 't.tex': `\\documentclass{article}${line}` });
+    expect(exhibits).toMatchObject([{ state: 'unknown', problem: null }]);
   });
 });
 
@@ -85,18 +196,18 @@ describe('the list of final exhibits', () => {
     '- fig\\_1.pdf\n- ~~old.pdf~~\n\n<!-- older.pdf -->',
     '```\nout/fig_*.pdf\n```',
   ])('%j', async (list) => {
-    const project = await audit({ 'exhibits.md': list, 'out/fig_1.pdf': '', 'paper.tex': '\\section{A}' });
-    expect((await project.inCanon()).map(({ path }) => path)).toEqual(['out/fig_1.pdf']);
+    const exhibits = await listed({ 'exhibits.md': list, 'out/fig_1.pdf': '', 'paper.tex': '\\section{A}' });
+    expect(exhibits.map(({ path }) => path)).toEqual(['out/fig_1.pdf']);
   });
 
   test('a table counts whatever it holds', async () => {
-    const project = await audit({ 'exhibits.md': '- out/n.tex', 'out/n.tex': '42', 'a.R': 'cat(n, file = "n.tex")' });
-    expect(await project.inCanon()).toMatchObject([{ path: 'out/n.tex', script: 'a.R' }]);
+    const exhibits = await listed({ 'exhibits.md': '- out/n.tex', 'out/n.tex': '42', 'a.R': 'cat(n, file = "n.tex")' });
+    expect(exhibits).toMatchObject([{ path: 'out/n.tex', script: 'a.R' }]);
   });
 
   test('a name may have spaces', async () => {
-    const project = await audit({ 'exhibits.md': '- Figure 2 out/event study.pdf', 'out/event study.pdf': '' });
-    expect(await project.inCanon()).toMatchObject([{ path: 'out/event study.pdf', state: 'off-pipeline' }]);
+    const exhibits = await listed({ 'exhibits.md': '- Figure 2 out/event study.pdf', 'out/event study.pdf': '' });
+    expect(exhibits).toMatchObject([{ path: 'out/event study.pdf', state: 'off-pipeline' }]);
   });
 });
 

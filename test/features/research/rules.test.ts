@@ -59,6 +59,8 @@ describe('no-fabricated-exhibit', () => {
     ['f.py', `# Simulate some numbers until the real data arrives\ny = np.random.rand(9)\n${PY}`],
     ['f.do', 'clear\nset obs 100\ngen wage = rnormal()\nesttab using t.tex'],
     ['f.jl', `y = randn(100)\n${JL}`],
+    ['f.py', `y = np.random.normal(size=9)\nplt.title("Illustrative trends")\n${PY}`],
+    ['f.R', '# Fake data for now\nwrite.csv(data.frame(x = rnorm(9)), "data/clean/x.csv")'],
   ])('denies %s: %s', async (name, code) => expect(await write(`code/${name}`, code)).toBe(FABRICATED));
 
   test.each([
@@ -66,6 +68,7 @@ describe('no-fabricated-exhibit', () => {
     ['f.R', `# No fake data here\nplot(jitter(x) + runif(9))\n${R}`],
     ['f.R', `# Synthetic control, with a dummy for each state\nw <- runif(9)\n${R}`],
     ['f.R', 'x <- rnorm(100)\nprint(mean(x))'],
+    ['assign.R', 'write.csv(data.frame(treated = rbinom(9, 1, 0.5)), "data/clean/arms.csv")'],
     ['simulation.R', `# Fake data with a known effect\nx <- rnorm(100)\n${R}`],
     ['f.py', `y = np.random.normal(size=9)\nplt.title("Simulated power")\n${PY}`],
     ['f.py', `d = pd.read_stata(p)\nd["t"] = np.random.permutation(d.t)\n${PY}`],

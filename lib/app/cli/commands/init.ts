@@ -1,20 +1,23 @@
 import { join, relative } from 'node:path';
 import { repoAt } from '../../../core/git/locate.ts';
 import { writeLauncherTable } from '../../../core/project/launcher-table.ts';
-import { register, type ConfigFile } from '../../../core/project/registry.ts';
+import { type ConfigFile, register } from '../../../core/project/registry.ts';
 import { trustAtFirstSight } from '../../../core/project/strangers.ts';
 import {
   approvedFor,
   awaitingTrust,
+  configOf,
   configPath,
   neverApproved,
   openWorkspace,
 } from '../../../core/project/workspace.ts';
 import { lstatOf } from '../../../core/system/files.ts';
+import { escapeGlob } from '../../../core/system/globs.ts';
 import { withTilde } from '../../../core/system/paths.ts';
 import { writeWhole } from '../../../core/system/write-whole.ts';
 import { joinLines, listSome, shellWord } from '../../../core/text/shape.ts';
 import { findStateFile } from '../../../features/context/state-age.ts';
+import { describeLayout, detectLayout } from '../../../features/research/layout/detect.ts';
 import { excludeLocalConfig, LOCAL_CONFIG } from '../../install/exclude.ts';
 import { sharedBranches, starterConfig } from '../../install/starter-config.ts';
 import type { Command } from '../command.ts';
@@ -37,8 +40,12 @@ export const init: Command<{ local?: boolean }> = {
 
     // Only a file that this very run wrote is approved unseen.
     const isNew = !lstatOf(path);
+    const research = isNew ? await detectLayout(cli, project.dir) : undefined;
     if (isNew) {
-      approved[file] = starterConfig(project.dir, shared);
+      // The key replaces the list in force, so that is kept in it.
+      const inForce = configOf(places, project.root, project.dir).guard.readonly;
+      const raw = research?.raw.length ? [...new Set([...inForce, ...research.raw.map(escapeGlob)])] : [];
+      approved[file] = starterConfig(project.dir, shared, research && { ...research, raw });
       writeWhole(path, approved[file]);
     }
     excludeLocalConfig(project.dir);
@@ -55,6 +62,7 @@ export const init: Command<{ local?: boolean }> = {
         isNew &&
           shared.length > 0 &&
           `Others commit on ${listSome(shared)} too, so there belay takes only snapshots. It commits on other branches.`,
+        research && describeLayout(research, file),
         ...untrusted.map(
           (name) =>
             `${name} does not count until you approve it${name === neverApproved(places, project) ? ', and until then belay takes only snapshots' : ''}. Read it with: belay trust --dry-run`,
@@ -63,7 +71,7 @@ export const init: Command<{ local?: boolean }> = {
           `To tell each session where the work stands, keep a state file. Start one with: cp ${withTilde(join(places.base, 'contexts', 'SESSION-STATE.template.md'), places)} ${shellWord(relative(cli.cwd, join(project.dir, workspace.config.context.state)))}`,
         !repoAt(project.dir) && 'This is not a git repository, so nothing is saved until you run: git init',
       ]),
-      data: { project: project.root, wrote: isNew ? path : null, awaitingTrust: untrusted },
+      data: { project: project.root, wrote: isNew ? path : null, awaitingTrust: untrusted, research },
     };
   },
 };

@@ -107,7 +107,7 @@ function describeFeatures({ guard, format, commit, verify, remind, research }: C
       snapshot: 'snapshots only',
       off: 'off',
     }[commit.mode],
-    ...(research.pipeline && { Pipeline: research.pipeline }),
+    ...(research.pipeline && { Pipeline: [research.pipeline].flat().join(', ') }),
   };
 }
 

@@ -18,13 +18,15 @@ const ASK_THE_PERSON = 'Tell the person what you need and why, and let them do i
 
 const command: Rule = {
   id: 'belay/command',
-  summary: 'belay trust, allow, init, forget, install, uninstall, resume and seal',
+  summary: 'belay trust, allow, init, forget, install, uninstall, resume, seal and exhibits --rebuild',
   instead: ASK_THE_PERSON,
   check: ({ commands }) =>
     firstFinding(commands.filter(isBelay), ({ args }) => {
       const options = new Options(args);
-      const verb = options.operands.find((word) => !/(start\.cjs|belay\.sh)$/.test(word)) ?? '';
-      const isTheirs = isAmong(verb, 'trust allow init forget install uninstall resume seal');
+      const name = options.operands.find((word) => !/(start\.cjs|belay\.sh)$/.test(word)) ?? '';
+      const rebuilds = name === 'exhibits' && options.has('rebuild');
+      const verb = rebuilds ? 'exhibits --rebuild' : name;
+      const isTheirs = rebuilds || isAmong(name, 'trust allow init forget install uninstall resume seal');
       const onlyLooks = options.has('h help dry-run') || (options.has('check') && !options.has('remove'));
       return isTheirs && !onlyLooks && `Only the person may run belay ${verb}.`;
     }),

@@ -1,130 +1,155 @@
 import { join, posix } from 'node:path';
 import type { Workspace } from '../../../core/project/workspace.ts';
-import { isKnown, shown, UNKNOWN } from '../../../core/shell/types.ts';
-import { isFile } from '../../../core/system/files.ts';
+import { shown } from '../../../core/shell/types.ts';
+import { statOf } from '../../../core/system/files.ts';
+import { forEachPaced } from '../../../core/system/walk.ts';
 import { isExhibit, possiblePaths } from '../scripts/outputs.ts';
-import { couldBe, FIGURE_TYPES, isFigure, isNameless, nameOf, stemOf } from '../scripts/paths.ts';
+import { couldBe, extensionOf, isData, isFigure, isNameless, mayBeOutput } from '../scripts/paths.ts';
 import { readCanon } from './canon.ts';
-import { Decks, isDeck } from './decks.ts';
-import { originOf, type Origin } from './origin.ts';
+import { Decks, isDeck, isWholeDocument } from './decks.ts';
+import { holdsNumbers } from './numbers.ts';
 import { indexProject, type Index, type Step } from './pipeline.ts';
-import { staleAgainst } from './staleness.ts';
+import { SET_ASIDE } from './project-files.ts';
+import { rawDataOf, type RawData } from './staleness.ts';
+import { Tracer, type Trace } from './trace.ts';
 
 const DECORATION =
-  /(?<![a-z])(logo|photo|headshot|portrait|avatar|icon|banner|background|screenshot|qr)s?(?![a-z])|logo\.|\.jpe?g$/i;
+  /(?<![a-z])(logo|photo|headshot|portrait|avatar|icon|banner|background|screenshot|qr)s?(?![a-z])|logo\.|example-image|^data\//i;
+const JPEG = /\.jpe?g$/i;
+const FINE: Trace['state'][] = ['ok', 'unknown', 'accepted'];
 
-const UNTOLD: Origin = { state: 'unknown' };
-
-export interface Exhibit {
+export interface Exhibit extends Omit<Trace, 'script'> {
   path: string;
-  state: Origin['state'] | 'missing' | 'stale';
   script: string | null;
   /** The scripts by which the pipeline gets to `script`, ending with it. */
   steps: string[];
   decks: string[];
   /** It is in the list of final exhibits. */
   listed: boolean;
-  /** What is wrong with it, as the rest of a sentence. */
+  /** It is listed, or a deck includes it. */
+  final: boolean;
+  /** The reason, if that is a finding. */
   problem: string | null;
 }
 
 /** Traces a project's figures and tables to its pipeline. */
 export class Audit {
   readonly index: Index;
+  readonly decks: Decks;
+  readonly tracer: Tracer;
   readonly #workspace: Workspace;
-  readonly #decks: Decks;
   readonly #canon: string;
 
-  static async open(workspace: Workspace, pipeline: string): Promise<Audit> {
-    return new Audit(workspace, await indexProject(workspace, pipeline));
+  static async open(workspace: Workspace): Promise<Audit> {
+    return new Audit(workspace, await indexProject(workspace), await rawDataOf(workspace));
   }
 
-  constructor(workspace: Workspace, index: Index) {
+  constructor(workspace: Workspace, index: Index, raw: RawData) {
     this.index = index;
+    this.decks = new Decks(workspace.project.dir, index);
+    this.tracer = new Tracer(workspace, index, raw);
     this.#workspace = workspace;
-    this.#decks = new Decks(workspace.project.dir, index);
     this.#canon = posix.normalize(workspace.config.research.exhibits);
   }
 
-  /** What one deck includes. */
-  inDeck(deck: string): Exhibit[] {
-    return this.#included(deck).map((path) => this.#trace(path, [deck], false));
+  /** The papers and decks, and their sections, less those that are set aside or that a program wrote. */
+  papers(): string[] {
+    const isGenerated = (path: string) =>
+      this.tracer.origins.of(path).state === 'ok' && !isWholeDocument(this.decks.visible(path));
+    const isWritten = (path: string) => !this.decks.isTable(path) && !this.#isRendering(path) && !isGenerated(path);
+    return this.index.files.filter(
+      (path) => isDeck(path) && path !== this.#canon && !SET_ASIDE.test(path) && isWritten(path),
+    );
   }
 
-  /** What the list of final exhibits names. */
-  async inCanon(): Promise<Exhibit[]> {
-    return this.#withAge(this.#listed().map((path) => this.#trace(path, this.index.files.filter(isDeck), true)));
-  }
-
-  /** All that is listed, included by a deck, or there because the pipeline saves it. */
+  /** All that is listed, included by a paper, or there because the pipeline saves it. */
   async everything(): Promise<Exhibit[]> {
-    const listed = this.#listed();
+    const listed = readCanon(this.#workspace.project.dir, this.#canon, this.index.files, this.decks) ?? [];
     const uses = new Map([...listed, ...this.#saved()].map((path) => [path, [] as string[]]));
-    for (const deck of this.index.files.filter((path) => isDeck(path) && path !== this.#canon)) {
-      if (this.#decks.isTable(deck) || this.#isRendering(deck)) continue;
-      for (const path of this.#included(deck)) uses.set(path, [...(uses.get(path) ?? []), deck]);
+    for (const { path, decks } of this.#included()) uses.set(path, [...new Set([...(uses.get(path) ?? []), ...decks])]);
+    for (const path of uses.keys()) this.tracer.sightings.of(path);
+    const exhibits: Exhibit[] = [];
+    for (const [path, decks] of uses) {
+      exhibits.push(await this.#trace(path, decks, listed.includes(path)));
+      await new Promise(setImmediate);
     }
-    const traced = [...uses].map(([path, decks]) => ({ ...this.#trace(path, decks, listed.includes(path)), decks }));
-    return (await this.#withAge(traced)).sort((a, b) => (a.path < b.path ? -1 : 1));
+    this.tracer.sightings.save();
+    return exhibits.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
-  #listed(): string[] {
-    return readCanon(this.#workspace.project.dir, this.#canon, this.index.files, this.#decks) ?? [];
+  /** Notes what made each file that has changed since then, while that can be told. False when none has. */
+  async noteChangesSince(time: number): Promise<boolean> {
+    let changed = false;
+    await forEachPaced(this.#workspace, this.index.files.filter(mayBeOutput), (path) => {
+      const isNew = (statOf(join(this.#workspace.project.dir, path))?.ctimeMs ?? 0) >= time;
+      if (isNew && this.tracer.sightings.of(path)) changed = true;
+    });
+    return changed;
+  }
+
+  /** The data files on record that the pipeline reads or saves. */
+  dataInUse(): string[] {
+    const { sightings, origins } = this.tracer;
+    return sightings
+      .paths()
+      .filter((path) => isData(path) && origins.mentioning(path).some(({ reached }) => reached === 'yes'));
   }
 
   #saved(): string[] {
     const outputs = this.index.scripts.flatMap((script) => (script.reached === 'no' ? [] : script.outputs));
-    const patterns = outputs
-      .filter(isExhibit)
-      .flatMap(possiblePaths)
-      .filter((pattern) => !isNameless(pattern));
-    return this.index.files.filter(
-      (path) => patterns.some((pattern) => couldBe(pattern, path)) && (!isDeck(path) || this.#decks.isTable(path)),
+    const patterns = new Set(outputs.filter(isExhibit).flatMap(possiblePaths));
+    return [...patterns]
+      .filter((pattern) => !isNameless(pattern))
+      .flatMap((pattern) => this.index.named.namedLike(pattern).filter((path) => couldBe(pattern, path)))
+      .filter((path) => !SET_ASIDE.test(path) && (!isDeck(path) || this.decks.isTable(path)));
+  }
+
+  /** A section is read as part of its paper, which knows where its paths start. */
+  #included(): { path: string; decks: string[] }[] {
+    const papers = this.papers().map((deck) => ({ deck, ...this.decks.contentsOf(deck) }));
+    const isSection = (path: string) =>
+      !isWholeDocument(this.decks.visible(path)) && papers.some(({ deck, parts }) => deck !== path && parts.has(path));
+    return papers
+      .filter(({ deck, exhibits }) => exhibits.length > 0 && !isSection(deck))
+      .flatMap(({ deck, exhibits }) => exhibits.map(({ path, part }) => ({ path, decks: [deck, part] })))
+      .filter(({ path }) => !this.#isDecoration(path) && !this.#isOnlyWords(path));
+  }
+
+  /** Logos and photos count only when a script saves them, and JPEGs only where scripts save such files. */
+  #isDecoration(path: string): boolean {
+    const savesSuch = ({ outputs }: Step) => outputs.some((output) => extensionOf(output.path) === extensionOf(path));
+    return (
+      !this.decks.isSaved(path) && (DECORATION.test(path) || (JPEG.test(path) && !this.index.scripts.some(savesSuch)))
     );
   }
 
-  /** Logos and photos count only when a script saves them. */
-  #included(deck: string): string[] {
-    const isDecoration = (path: string) => DECORATION.test(path) && !this.#decks.isSaved(path);
-    return this.#decks
-      .includedBy(deck)
-      .map((path) => this.#whenBuilt(path))
-      .filter((path) => !isDecoration(path));
-  }
-
-  /** A figure that is not built yet is known only by its name, and will be what a script saves under that name. */
-  #whenBuilt(path: string): string {
-    if (!path.startsWith(`${UNKNOWN}/`)) return path;
-    const names = isFigure(path) ? FIGURE_TYPES.map((type) => `${stemOf(path)}.${type}`) : [nameOf(path)];
-    const saved = this.index.scripts.flatMap(({ saves }) => saves);
-    return saved.find((pattern) => names.includes(nameOf(pattern))) ?? path;
+  /** A table of notation or definitions is written like the rest of the paper. */
+  #isOnlyWords(path: string): boolean {
+    const { origins, sightings } = this.tracer;
+    if (isFigure(path) || origins.mentioning(path).length > 0 || !sightings.of(path)) return false;
+    return !holdsNumbers(this.decks.visible(path));
   }
 
   /** What Quarto or R Markdown made of a deck. */
   #isRendering(path: string): boolean {
-    const sources = ['qmd', 'Rmd'].map((type) => path.replace(/\.\w+$/, `.${type}`));
-    return !sources.includes(path) && sources.some((source) => this.index.files.includes(source));
+    const sources = ['qmd', 'Rmd', 'rmd', 'ipynb'].map((type) => path.replace(/\.\w+$/, `.${type}`));
+    return !sources.includes(path) && sources.some((source) => this.index.named.namedLike(source).length > 0);
   }
 
-  #trace(path: string, decks: string[], listed: boolean): Exhibit {
-    const { state, script } = isKnown(nameOf(path)) ? originOf(this.index, path, decks) : UNTOLD;
-    const traced = { path: shown(path), script: script?.path ?? null, steps: script?.chain ?? [], decks, listed };
-    if (listed && !isFile(join(this.#workspace.project.dir, path))) {
-      return { ...traced, state: 'missing', problem: 'is missing' };
-    }
-    const problem = script ? `is saved by ${script.path}, which the pipeline never runs` : 'is saved by no script';
-    return { ...traced, state, problem: state === 'off-pipeline' ? problem : null };
-  }
-
-  async #withAge(exhibits: Exhibit[]): Promise<Exhibit[]> {
-    const made = exhibits.flatMap(({ path, state, listed, script }): [string, Step][] => {
-      const step = this.index.scripts.find((candidate) => candidate.path === script);
-      return listed && state === 'ok' && step ? [[path, step]] : [];
-    });
-    const stale = await staleAgainst(this.#workspace, this.index, new Map(made));
-    return exhibits.map((exhibit) => {
-      const source = stale.get(exhibit.path);
-      return source ? { ...exhibit, state: 'stale', problem: `is older than a change to ${source}` } : exhibit;
-    });
+  async #trace(path: string, decks: string[], listed: boolean): Promise<Exhibit> {
+    const { script, ...trace } = await this.tracer.trace(path, decks, listed);
+    const final = listed || decks.length > 0;
+    // An exhibit that nothing uses may be left to age.
+    const isFine = FINE.includes(trace.state) || (trace.state === 'stale' && !final);
+    const made = { script: script?.path ?? null, steps: script?.chain ?? [] };
+    return {
+      path: shown(path),
+      ...trace,
+      ...made,
+      decks,
+      listed,
+      final,
+      problem: isFine ? null : (trace.reason ?? null),
+    };
   }
 }

@@ -3,70 +3,92 @@ import { isKnown, UNKNOWN } from '../../../core/shell/types.ts';
 import { isFile } from '../../../core/system/files.ts';
 import { upwards } from '../../../core/system/paths.ts';
 import { textOnDisk } from '../../../core/verdict/content.ts';
-import { extensionOf, FIGURE_TYPES, inExhibitFolder, isFigure, nameOf } from '../scripts/paths.ts';
+import { extensionOf, FIGURE_TYPES, inExhibitFolder, isAbsolute, isFigure, nameOf } from '../scripts/paths.ts';
 import { formatOf, FORMATS } from './deck-formats.ts';
 import type { Index } from './pipeline.ts';
+import { SET_ASIDE } from './project-files.ts';
 
-const NOT_A_DECK = /^(readme|changelog|contributing|license|claude|agents|session-state|queue|todo|tasks)\b/i;
+const NOT_A_DECK =
+  /^(readme|changelog|contributing|license|claude|agents|session-state|queue|todo|tasks)\b|(template|(?<![a-z])old)\.\w+$/i;
 const MACRO = /\\(?:(?:re)?newcommand\*?|def)\s*\{?(\\[a-z]+)\}?\s*\{([^{}#]*)\}/gi;
 const GRAPHICS_PATH = /\\graphicspath\s*\{((?:\s*\{[^{}]*\})+)/g;
-const DOCUMENT = /\\(\w*input|include\w*|\w*section|documentclass|begin\{frame)\b|^#+ /m;
-/** A table that only commands come before. */
-const TABLE = /^\s*(\\.*\n\s*|[{}]\s*){0,20}(\\begin\{\w*(tabular|table|tblr)|<table|\||[^&\n]*&.*\\\\)/u;
+const DOCUMENT = /\\(include(?:graphics|svg)|(?:sub)*section|chapter|maketitle|begin\{frame)\b|^#+ /m;
+const INPUT = /\\(\w*input|include)\b/;
+const ROWS = /\\begin\{\w*(tabular|table|tblr)|<table|^\||^[^&\n]*&.*\\\\/m;
+/** A line that begins with a few plain words. */
+const PROSE = /^[ \t]*\p{L}+(?:[ ,]+\p{L}+){3}/mu;
 
 export function isDeck(path: string): boolean {
   return Object.hasOwn(FORMATS, extensionOf(path)) && !NOT_A_DECK.test(nameOf(path));
 }
 
-/** Most Markdown includes nothing, and is not worth indexing the project for. */
-export function includesAnything(file: string): boolean {
-  return (textOnDisk(file) ?? '').search(formatOf(file).includes) >= 0;
+/** As opposed to notes. */
+export function isPaper(path: string): boolean {
+  return /\.(tex|qmd|rmd)$|(paper|manuscript|draft|slides|talk|thesis).*\.md$/i.test(path);
+}
+
+export function isWholeDocument(text: string): boolean {
+  return /\\documentclass(?!.*standalone)/.test(text);
+}
+
+/** It has rows, and nothing but commands comes before them. */
+export function looksLikeTable(text: string): boolean {
+  const start = text.search(ROWS);
+  return start >= 0 && !DOCUMENT.test(text) && !PROSE.test(text.slice(0, start));
 }
 
 /** Reads the decks and papers of one project. All paths are relative to it. */
 export class Decks {
   readonly #dir: string;
   readonly #files: string[];
+  readonly #named: Index['named'];
   readonly #saved: Set<string>;
   readonly #texts = new Map<string, string>();
+  #definitions?: string;
 
-  constructor(dir: string, { files, scripts }: Index) {
+  constructor(dir: string, { files, named, scripts }: Index) {
+    this.#named = named;
     this.#dir = dir;
     this.#files = files;
     this.#saved = new Set(scripts.flatMap(({ saves }) => saves.map(nameOf)));
   }
 
   /** The figures and tables that a deck includes, itself or through its parts. What cannot be told is UNKNOWN. */
-  includedBy(deck: string): string[] {
-    const [parts, exhibits] = [new Set([deck]), new Set<string>()];
+  contentsOf(deck: string): { parts: Set<string>; exhibits: { path: string; part: string }[] } {
+    const [parts, exhibits] = [new Set([deck]), [] as { path: string; part: string }[]];
+    if (this.visible(deck).search(formatOf(deck).includes) < 0) return { parts, exhibits };
     const preamble = this.#preambleOf(deck);
     const macros = new Map([...preamble.matchAll(MACRO)].map(([, name, value]) => [name, value ?? '']));
     const expand = (path: string) => path.replace(/(\\[a-z]+)(?:\{\})? */gi, (_, name) => macros.get(name) ?? UNKNOWN);
-    const searched = [...preamble.matchAll(GRAPHICS_PATH)].flatMap(
-      ([, list = '']) => list.match(/[^{}\s][^{}]*/g) ?? [],
-    );
+    const lists = [...preamble.matchAll(GRAPHICS_PATH)].map(([, list = '']) => list);
+    const searched = [...new Set(lists.join('').match(/[^{}\s][^{}]*/g))].map(expand);
     for (const part of parts) {
-      for (const [whole, ...groups] of this.#visible(part).matchAll(formatOf(part).includes)) {
+      for (const [whole, ...groups] of this.visible(part).matchAll(formatOf(part).includes)) {
         const given = clean(expand(groups.find(Boolean) ?? ''));
         if (!given) continue;
         const isInput = /^(\\(?!include(graphics|svg))|\{\{)/.test(whole);
-        const path = this.#locate(given, part, isInput ? ['tex'] : FIGURE_TYPES, isInput ? [] : searched.map(expand));
-        if (isInput ? this.isTable(path) : isFigure(path)) exhibits.add(path);
+        const [types, folders] = isInput ? [['tex'], []] : [FIGURE_TYPES, searched];
+        const path = this.#locate(given, [deck, part], types, folders);
+        if (isInput ? this.isTable(path) : isFigure(path)) exhibits.push({ path, part });
         else if (isInput) parts.add(path);
       }
     }
-    return [...exhibits];
+    return { parts, exhibits };
   }
 
   /** A paper, a deck or a section of one. */
   isDocument(path: string): boolean {
-    return DOCUMENT.test(this.#visible(path));
+    const text = this.visible(path);
+    return DOCUMENT.test(text) || (INPUT.test(text) && !looksLikeTable(text)) || isWholeDocument(text);
   }
 
   /** A table, or a number that a script saves, as opposed to a section or a preamble. */
   isTable(path: string): boolean {
-    if (this.isDocument(path)) return false;
-    return inExhibitFolder(path) || this.isSaved(path) || TABLE.test(this.#visible(path).slice(0, 2000));
+    const [text, isAnnounced] = [this.visible(path), inExhibitFolder(path) || this.isSaved(path)];
+    // A table may have a preamble of its own, and a wrapper around one has no rows.
+    if (looksLikeTable(text) && !INPUT.test(text.slice(text.search(ROWS))))
+      return isAnnounced || !isWholeDocument(text);
+    return isAnnounced && !this.isDocument(path);
   }
 
   /** Some script saves a file of this name. */
@@ -76,38 +98,54 @@ export class Decks {
 
   /** A section, or a paper with its preamble in a file of its own, has definitions in the project's other files. */
   #preambleOf(deck: string): string {
-    const others = extensionOf(deck) === 'tex' ? this.#files.filter((path) => /\.(tex|sty|cls)$/.test(path)) : [];
-    return [...others, deck].map((path) => this.#visible(path)).join('\n');
+    if (extensionOf(deck) !== 'tex') return this.visible(deck);
+    const definitionsIn = (path: string) =>
+      [MACRO, GRAPHICS_PATH].flatMap((kind) => this.visible(path).match(kind) ?? []);
+    this.#definitions ??= this.#files
+      .filter((path) => /\.(tex|sty|cls)$/.test(path))
+      .flatMap(definitionsIn)
+      .join('\n');
+    return `${this.#definitions}\n${this.visible(deck)}`;
   }
 
-  #locate(given: string, from: string, types: string[], searched: string[]): string {
+  /** LaTeX looks from the main file's folder. A section that is read alone, or through `import`, looks from its own. */
+  #locate(given: string, from: string[], types: string[], searched: string[]): string {
     const hasType = [...FIGURE_TYPES, ...Object.keys(FORMATS), 'txt', 'mp4', 'webp'].includes(extensionOf(given));
     const names = hasType ? [given] : types.map((type) => `${given}.${type}`);
     const inside = (path: string) => posix.relative(this.#dir, path);
-    if (!isKnown(given)) return names[0] ?? given;
     const within = (base: string) =>
-      ['', ...searched].flatMap((folder) => names.map((name) => inside(posix.resolve(base, folder, name))));
-    const bases = [...upwards(join(this.#dir, posix.dirname(from)), this.#dir)];
+      [...searched.filter(isKnown), ''].flatMap((folder) =>
+        names.map((name) => inside(posix.resolve(base, folder, name))),
+      );
+    const bases = [...new Set(from.flatMap((file) => [...upwards(join(this.#dir, posix.dirname(file)), this.#dir)]))];
     const candidates = [
-      ...bases.flatMap(within),
+      ...(isKnown(given) ? bases.flatMap(within) : []),
       ...names.filter((name) => name.startsWith('/')).map((name) => name.slice(1)),
     ];
-    const found = candidates.find((path) => isFile(join(this.#dir, path)));
-    // Not built yet: only the name is certain, unless it was given in full.
-    const isCertain = hasType && searched.length === 0 && /\\documentclass|^[^\\]*$/.test(this.#visible(from));
-    return (
-      found ?? (isCertain ? candidates[0] : undefined) ?? `${UNKNOWN}/${nameOf(given)}${hasType ? '' : `.${types[0]}`}`
-    );
+    const found =
+      candidates.find((path) => this.#named.namedLike(path).includes(path)) ??
+      candidates.find((path) => isFile(join(this.#dir, path)));
+    if (found) return found;
+
+    const [deck = ''] = from;
+    const isMain = extensionOf(deck) !== 'tex' || isWholeDocument(this.visible(deck));
+    const isCertain = isMain && [given, ...searched].every((path) => isKnown(path) && !isAbsolute(path));
+    const namesakes = isCertain
+      ? []
+      : names.filter((name) => isKnown(nameOf(name))).flatMap((name) => this.#named.namedLike(name));
+    const unbuilt = (isCertain && (candidates.find((path) => this.isSaved(path)) ?? candidates[0])) || undefined;
+    return unbuilt ?? namesakes.find((path) => !SET_ASIDE.test(path)) ?? `${UNKNOWN}/${nameOf(names[0] ?? given)}`;
   }
 
-  #visible(path: string): string {
+  /** Its text, with what is commented out or only shown left blank. */
+  visible(path: string): string {
     const { hidden } = formatOf(path);
     // A chunk in braces is run, so it stays.
     const text =
       this.#texts.get(path) ??
       (textOnDisk(join(this.#dir, path)) ?? '')
         .replace(/\r\n?/g, '\n')
-        .replace(hidden, (match) => (/^```+ *\{/.test(match) ? match : ''));
+        .replace(hidden, (match) => (/^```+ *\{/.test(match) ? match : match.replace(/[^\n]+/g, '')));
     this.#texts.set(path, text);
     return text;
   }

@@ -1,3 +1,4 @@
+// When files changed, for those that belay has not seen made.
 import { join } from 'node:path';
 import { Git } from '../../../core/git/git.ts';
 import { repoAt } from '../../../core/git/locate.ts';
@@ -7,19 +8,69 @@ import { statOf } from '../../../core/system/files.ts';
 import { SECOND } from '../../../core/text/units.ts';
 
 const COMMITS_READ = 2000;
-/** Files that are written this close together came from one checkout. */
+/** Files that are written this close together came from one checkout or copy. */
 const TOGETHER_MS = 500;
+
+interface Commit {
+  id: string;
+  time: number;
+  /** Counts back from HEAD. */
+  age: number;
+}
 
 export interface Dated {
   modified: number;
-  /** The last commit that changed it, if it is as that commit left it. `age` counts commits back from HEAD. */
-  commit?: { time: number; age: number };
+  tracked: boolean;
+  /** The last commit that changed it, if it is as that commit left it. */
+  commit?: Commit;
 }
 
-export async function datesOf(workspace: Workspace, paths: string[]): Promise<Map<string, Dated>> {
-  const commits = await lastCommits(workspace, paths);
-  const modified = (path: string) => statOf(join(workspace.project.dir, path))?.mtimeMs ?? 0;
-  return new Map(paths.map((path) => [path, { modified: modified(path), commit: commits.get(path) }]));
+interface Log {
+  /** Those that changed each file, newest first. */
+  commits: Map<string, Commit[]>;
+  uncommitted: Set<string>;
+}
+
+/** Starts git only when it is first asked. */
+export class History {
+  readonly #dir: string;
+  readonly #git?: Git;
+  readonly #texts = new Map<string, Promise<string | undefined>>();
+  #log?: Promise<Log>;
+
+  constructor(workspace: Workspace) {
+    const repo = repoAt(workspace.project.dir);
+    this.#dir = workspace.project.dir;
+    this.#git = repo && new Git(workspace, repo);
+  }
+
+  modified(path: string): number {
+    return statOf(join(this.#dir, path))?.mtimeMs ?? 0;
+  }
+
+  async dateOf(path: string): Promise<Dated> {
+    const { commits, uncommitted } = await (this.#log ??= readLog(this.#git));
+    return {
+      modified: this.modified(path),
+      tracked: commits.has(path),
+      commit: uncommitted.has(path) ? undefined : commits.get(path)?.[0],
+    };
+  }
+
+  /** What git held of `path` when the other file was made. */
+  async textAsOf({ commit, modified }: Dated, path: string): Promise<string | undefined> {
+    const { commits } = await (this.#log ??= readLog(this.#git));
+    // A file that was edited after the other was made may still have gone into the same commit.
+    const shared = commit && this.modified(path) >= commit.time ? commit : undefined;
+    const then = commits.get(path)?.find(({ age, time }) => (shared ? age >= shared.age : time + SECOND <= modified));
+    return then && this.textAt(then.id, path);
+  }
+
+  async textAt(commit: string, path: string): Promise<string | undefined> {
+    const name = `${commit}:${path}`;
+    if (this.#git && !this.#texts.has(name)) this.#texts.set(name, this.#git.maybe(['cat-file', 'blob', name]));
+    return this.#texts.get(name);
+  }
 }
 
 /**
@@ -27,26 +78,30 @@ export async function datesOf(workspace: Workspace, paths: string[]): Promise<Ma
  * checkout, so the order of commits counts instead.
  */
 export function isOlder(exhibit: Dated, source: Dated): boolean {
+  if (!source.tracked) return exhibit.modified + TOGETHER_MS < source.modified;
   if (!source.commit || source.modified < source.commit.time) return exhibit.modified < source.modified;
   if (exhibit.modified > source.modified + TOGETHER_MS) return false;
   return exhibit.commit ? exhibit.commit.age > source.commit.age : exhibit.modified < source.commit.time;
 }
 
-async function lastCommits(workspace: Workspace, paths: string[]): Promise<Map<string, Dated['commit']>> {
-  const commits = new Map<string, Dated['commit']>();
-  const repo = repoAt(workspace.project.dir);
-  const asked = paths.filter((path) => !path.startsWith('../') && !path.includes('\n'));
-  if (!repo || asked.length === 0) return commits;
-  const git = new Git(workspace, repo);
-  const args = ['log', `-${COMMITS_READ}`, '--stdin', '--no-renames', '--name-only', '-z', '--format=%x01%ct'];
-  const input = ['--', ...asked, ''].join('\n');
-  const options = { input, env: { GIT_LITERAL_PATHSPECS: '1' }, timeoutMs: 20 * SECOND };
-  const [log = '', uncommitted] = await Promise.all([git.maybe(args, options), uncommittedFiles(git)]);
+/** git cuts a commit's time to whole seconds. */
+export function isCheckedOut({ modified, commit }: Dated): boolean {
+  return commit !== undefined && modified >= commit.time + SECOND;
+}
+
+async function readLog(git: Git | undefined): Promise<Log> {
+  const commits = new Map<string, Commit[]>();
+  if (!git) return { commits, uncommitted: new Set() };
+  const args = ['log', `-${COMMITS_READ}`, '--no-renames', '--name-only', '-z', '--format=%x01%H %ct'];
+  const [log = '', uncommitted] = await Promise.all([
+    git.maybe(args, { timeoutMs: 20 * SECOND }),
+    uncommittedFiles(git),
+  ]);
   for (const [age, entry] of log.split('\x01').entries()) {
-    const [seconds, ...files] = entry.replace('\0\n', '\0').split('\0');
-    for (const path of files.filter((file) => !commits.has(file) && !uncommitted.has(file))) {
-      commits.set(path, { time: Number(seconds) * SECOND, age });
-    }
+    const [header = '', ...files] = entry.replace('\0\n', '\0').split('\0');
+    const [id = '', seconds] = header.split(' ');
+    const commit = { id, time: Number(seconds) * SECOND, age };
+    for (const path of files) if (!commits.get(path)?.push(commit)) commits.set(path, [commit]);
   }
-  return commits;
+  return { commits, uncommitted };
 }

@@ -1,63 +1,103 @@
-import { isKnown } from '../../../core/shell/types.ts';
-import { couldBe, isNameless, nameOf, sameName, stemOf } from '../scripts/paths.ts';
+// Where a file comes from, as far as reading the scripts tells.
+import { Lookup } from '../scripts/lookup.ts';
+import { couldBe, FIGURE_TYPES, givesName, isFigure, isNameless, nameOf, stemOf } from '../scripts/paths.ts';
 import type { Index, Step } from './pipeline.ts';
 
 export interface Origin {
   state: 'ok' | 'unknown' | 'off-pipeline';
   /** The script that saves it, or is the likeliest to. */
   script?: Step;
+  /** No other script is as likely. */
+  alone?: boolean;
+  /** Why it is not `ok`, as the rest of a sentence about the file. */
+  reason?: string;
 }
 
-type Evidence = (script: Step, path: string) => boolean;
+/** Where talks keep their clippings and photos. */
+const PICTURE = /(^|\/)(pics|pictures|img|images|assets|media)\/[^/]*\.(png|jpe?g|gif)$/i;
 
-const savesByName: Evidence = (script, path) =>
-  script.saves.some((pattern) => couldBe(pattern, path) && isKnown(nameOf(pattern)));
-const savesByPattern: Evidence = (script, path) =>
-  script.saves.some((pattern) => couldBe(pattern, path) && !isNameless(pattern));
-const savesAnything: Evidence = (script, path) => script.saves.some((pattern) => couldBe(pattern, path));
-/** A script that names the file may save it with a function that belay does not know. Makefiles also name inputs. */
-const namesIt: Evidence = (script, path) =>
-  !isMakefile(script) && script.names.some((name) => nameOf(name) === nameOf(path) || nameOf(name) === stemOf(path));
+type Mention = [pattern: string, script: Step];
 
-/** Where an exhibit comes from. A deck with code in it is no evidence for what it includes, so name those in `decks`. */
-export function originOf({ scripts }: Index, path: string, decks: string[] = []): Origin {
-  // A Makefile's target is really saved by the script in its recipe.
-  const ranked = scripts.toSorted((a, b) => Number(isMakefile(a)) - Number(isMakefile(b)));
-  const among = (...reached: Step['reached'][]) => ranked.filter((script) => reached.includes(script.reached));
-  const [inPipeline, outside] = [among('yes', 'maybe'), among('no')];
-  const copied = inPipeline.some(({ copies }) => copies);
-  const savesElsewhere: Evidence = (script) =>
-    copied && script.saves.some((pattern) => !isNameless(pattern) && sameName(pattern, path));
+export class Origins {
+  readonly #saves: Lookup<Mention>;
+  readonly #names: Lookup<Mention>;
+  readonly #traced = new Map<string, Origin>();
 
-  const strongestFirst: [Origin['state'], Step[], Evidence][] = [
-    ['ok', among('yes'), savesByName],
-    ['unknown', inPipeline, savesByPattern],
-    ['unknown', inPipeline, savesElsewhere],
-    ['unknown', inPipeline.filter((script) => !decks.includes(script.path)), namesIt],
-    ['off-pipeline', outside, savesByName],
-    ['unknown', inPipeline, savesAnything],
-    ['off-pipeline', outside, savesByPattern],
-  ];
-  for (const [state, candidates, evidence] of strongestFirst) {
-    const script = candidates.find((candidate) => evidence(candidate, path));
-    if (script) return { state, script };
+  constructor({ scripts }: Index) {
+    const lookup = (patterns: (script: Step) => string[]) =>
+      new Lookup(
+        scripts.flatMap((script) => [...new Set(patterns(script))].map((pattern): Mention => [pattern, script])),
+        ([pattern]) => pattern,
+      );
+    this.#saves = lookup(({ saves }) => saves);
+    // What a runner names without a script beside it is something that it needs.
+    this.#names = lookup(({ names, guesses, isRunner, copies }) =>
+      isRunner && !copies ? [] : [...names, ...guesses].filter((name) => !isNameless(name)),
+    );
   }
-  return { state: 'off-pipeline' };
-}
 
-/** The files that a script reads, and those that the pipeline reads to make them. */
-export function inputsOf({ scripts }: Index, script: Step): string[] {
-  const savers = new Map<string, Step>();
-  for (const other of scripts.filter((step) => step.reached === 'yes' && !isMakefile(step))) {
-    for (const name of other.saves.map(nameOf).filter(isKnown)) savers.set(name, other);
+  /** A deck with code in it is no evidence for what it includes, so name those in `decks`. */
+  of(path: string, decks: string[] = []): Origin {
+    const key = [path, ...decks].join('\0');
+    const origin = this.#traced.get(key) ?? this.#trace(path, decks);
+    this.#traced.set(key, origin);
+    return origin;
   }
-  const upstream = new Set([script]);
-  for (const { names } of upstream) {
-    for (const name of names) upstream.add(savers.get(nameOf(name)) ?? script);
-  }
-  return [...new Set([...upstream].flatMap(({ names }) => names))].filter((name) => !isNameless(name));
-}
 
-function isMakefile({ path }: Step): boolean {
-  return /(makefile|\.mk)$/i.test(path);
+  /** The scripts that give at least part of the file's name, where they save or anywhere else. */
+  mentioning(path: string): Step[] {
+    const saving = this.#saves.namedLike(path).filter(([pattern]) => !isNameless(pattern) && couldBe(pattern, path));
+    return [...saving, ...this.#names.namedLike(path), ...this.#names.namedLike(stemOf(path))].map(([, step]) => step);
+  }
+
+  /** The scripts that could save it, under whatever name. */
+  saving(path: string): Step[] {
+    return this.#saves.namedLike(path).flatMap(([pattern, script]) => (couldBe(pattern, path) ? script : []));
+  }
+
+  /** The scripts in the pipeline that save a file of just this name, in whatever folder. */
+  savingName(name: string): Step[] {
+    const mentions = this.#saves.namedLike(name).filter(([pattern]) => givesName(pattern, name));
+    return mentions.map(([, script]) => script).filter(({ reached, isRunner }) => reached === 'yes' && !isRunner);
+  }
+
+  #trace(path: string, decks: string[]): Origin {
+    const sameName = this.#saves.namedLike(path);
+    const fitting = sameName.filter(([pattern]) => couldBe(pattern, path));
+    const isTelling = ([pattern]: Mention) => !isNameless(pattern);
+    const byName = fitting.filter(([pattern]) => givesName(pattern, path));
+    const byPattern = fitting.filter(isTelling);
+    const named = [nameOf(path), stemOf(path)].flatMap((name) => this.#names.namedLike(name));
+    const otherTypes = isFigure(path) ? FIGURE_TYPES.map((type) => `${stemOf(path)}.${type}`) : [];
+    const converted = otherTypes.flatMap((name) => this.#saves.namedLike(name)).filter(isTelling);
+
+    const surely = ({ reached }: Step) => reached === 'yes';
+    const within = (script: Step) => script.reached !== 'no';
+    const outside = (script: Step) => !within(script);
+    const isDeck = (script: Step) => decks.includes(script.path);
+    const isWitness = (script: Step) => within(script) && !isDeck(script);
+    const elsewhere = sameName.filter(isTelling);
+    const strongestFirst: [Origin['state'], Mention[], (script: Step) => boolean, string][] = [
+      ['ok', byName, surely, ''],
+      ['unknown', byName, within, 'is saved by #, which the pipeline may run under a computed name'],
+      ['unknown', byName, isDeck, 'is saved by # when that is rendered'],
+      ['unknown', byPattern, within, 'fits a name that # computes'],
+      ['unknown', elsewhere, within, 'may be a copy of what # saves in another folder'],
+      ['unknown', named, isWitness, 'is named by #, which belay does not see save it'],
+      ['unknown', converted, within, 'may be converted from what # saves in another format'],
+      ['off-pipeline', byName, outside, 'is saved by #, which the pipeline never runs'],
+      ['unknown', fitting, (script) => within(script) && !script.unread, 'may be saved by #, under a computed name'],
+      ['unknown', fitting, within, 'may be saved by #, which belay cannot read'],
+      ['off-pipeline', [...byPattern, ...elsewhere], outside, 'is saved by #, which the pipeline never runs'],
+    ];
+    for (const [state, mentions, counts, reason] of strongestFirst) {
+      const scripts = [...new Set(mentions.map(([, script]) => script).filter(counts))];
+      const makers = scripts.filter(({ isRunner }) => !isRunner);
+      const script = makers[0] ?? scripts[0];
+      if (!script) continue;
+      return { state, script, alone: makers.length === 1, reason: reason.replace('#', () => script.path) || undefined };
+    }
+    if (PICTURE.test(path)) return { state: 'unknown', reason: 'is saved by no script, and may be only a picture' };
+    return { state: 'off-pipeline', reason: 'is saved by no script' };
+  }
 }

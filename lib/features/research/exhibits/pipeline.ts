@@ -1,33 +1,22 @@
-import { join, posix, relative } from 'node:path';
+import { posix, relative } from 'node:path';
+import { readonlyGlobs } from '../../../core/project/readonly.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
-import { isKnown, UNKNOWN } from '../../../core/shell/types.ts';
+import { isKnown } from '../../../core/shell/types.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { globMatcher } from '../../../core/system/globs.ts';
 import { expandPath } from '../../../core/system/paths.ts';
-import { walk } from '../../../core/system/walk.ts';
-import { textOnDisk } from '../../../core/verdict/content.ts';
-import { LANGUAGES } from '../scripts/languages.ts';
+import { Lookup } from '../scripts/lookup.ts';
 import { possiblePaths } from '../scripts/outputs.ts';
-import { couldBe, hasWildcard, nameOf } from '../scripts/paths.ts';
-import { readScript, type Script } from '../scripts/script.ts';
-import { languageOf, sourceOfFile } from '../scripts/source.ts';
+import { couldBe, givesName, hasWildcard, isNameless, nameOf } from '../scripts/paths.ts';
+import { listProject, type ProjectScript, readScripts, SET_ASIDE } from './project-files.ts';
 
-const NOT_THE_PROJECT = /(^|\/)(\.[^/]*|node_modules|renv|packrat|venv|site-packages|__pycache__|_freeze|ado\/plus)$/;
-const SET_ASIDE = /(^|\/)_?(old|archived?|attic|deprecated|scratch|sandbox|unused|explor\w*)\//i;
 const NUMBERED = /^\d/;
 
-/** A script that is too large to read could save and run anything. */
-const UNREAD: Script = {
-  outputs: (['figure', 'table'] as const).map((kind) => ({ path: UNKNOWN, kind })),
-  runs: [],
-  names: [],
-  copies: false,
-};
-
-export interface Step extends Script {
-  path: string;
-  /** Each path that an output could have. */
+export interface Step extends ProjectScript {
+  /** Each path that an output could have, including those that a runner tells it to write. */
   saves: string[];
+  /** The scripts that it runs or loads. It is `sure` of those whose whole name it gives. */
+  calls: { step: Step; sure: boolean }[];
   /** The scripts by which the pipeline gets here, ending with this one. Empty when it does not. */
   chain: string[];
   /** `maybe` when it is run by a name that is only partly known. */
@@ -37,62 +26,110 @@ export interface Step extends Script {
 /** Who produces what. All paths are relative to the project. */
 export interface Index {
   files: string[];
+  named: Lookup<string>;
   scripts: Step[];
+  /** Where the pipeline begins, in order. */
+  starts: Step[];
 }
 
-export async function indexProject(workspace: Workspace, pipeline: string): Promise<Index> {
+export function pipelineOf({ research }: Pick<Workspace['config'], 'research'>): string[] {
+  return [research.pipeline ?? []].flat();
+}
+
+export async function indexProject(workspace: Workspace): Promise<Index> {
   const { project, config, places } = workspace;
-  const entry = relative(project.root, expandPath(pipeline, project.root, places));
-  const isRaw = globMatcher(config.guard.readonly);
-  const wanted = (path: string) => !NOT_THE_PROJECT.test(path) && !isRaw(path);
-  const listing = await walk(workspace, project.dir, ['', entry], wanted);
-  const files = [...new Set(listing.files)].sort();
-  const scripts: Step[] = [];
-  for (const path of files) {
-    const language = languageOf(path) ?? (path === entry ? LANGUAGES.shell : undefined);
-    if (!language) continue;
-    const text = textOnDisk(join(project.dir, path));
-    const script = text === undefined ? UNREAD : readScript(sourceOfFile(path, text, language));
-    scripts.push({ ...script, path, saves: script.outputs.flatMap(possiblePaths), chain: [], reached: 'no' });
-    await new Promise(setImmediate);
-  }
-  const starts = firstSteps(scripts, entry);
-  if (starts.length === 0) {
-    throw new Problem(`There is no script at ${pipeline}. Correct [research] pipeline, then run: belay trust`);
-  }
-  follow(scripts, starts);
-  return { files, scripts };
+  const entries = pipelineOf(config).map((entry) => relative(project.root, expandPath(entry, project.root, places)));
+  const { files } = await listProject(workspace, project.dir, globMatcher(readonlyGlobs(workspace).inside), entries);
+  const scripts = connect(await readScripts(project.dir, files, entries));
+  const starts = entries.flatMap((entry, at) => {
+    const steps = firstSteps(scripts, entry);
+    if (steps.length > 0) return steps;
+    const given = pipelineOf(config)[at];
+    throw new Problem(`There is no script at ${given}. Correct [research] pipeline, then run: belay trust`);
+  });
+  for (const [step, { reached, chain }] of reachFrom(starts)) Object.assign(step, { reached, chain });
+  for (const step of scripts) if (step.unread && step.reached === 'no') step.reached = 'maybe';
+  return { files, named: new Lookup(files, String), scripts, starts };
 }
 
-/** In a folder, the numbered scripts and those in numbered subfolders. If it has none, all of them. */
-function firstSteps(scripts: Step[], entry: string): Step[] {
+/** Works out which scripts each one runs, and hands a script the files that its runner names beside it. */
+export function connect(scripts: ProjectScript[]): Step[] {
+  const steps = scripts.map((script): Step => ({
+    ...script,
+    saves: script.outputs.flatMap(possiblePaths),
+    calls: [],
+    chain: [],
+    reached: 'no',
+  }));
+  const lookup = new Lookup(steps, ({ path }) => path);
+  for (const caller of steps) {
+    caller.calls = [...new Set(caller.runs)].flatMap((target) => {
+      const called = scriptsNamed(target, caller, lookup);
+      return called.map((step) => ({
+        step,
+        sure: givesName(target, step.path) && (called.length === 1 || isKnown(nameOf(target))),
+      }));
+    });
+  }
+  for (const runner of steps.filter(({ path }) => !SET_ASIDE.test(path))) {
+    for (const { script, outputs, names } of runner.jobs) {
+      const [step, other] = scriptsNamed(script, runner, lookup);
+      if (!step || other) continue;
+      const saves = outputs.flatMap(possiblePaths).filter((path) => !isNameless(path));
+      step.saves = [...step.saves, ...saves];
+      step.names = [...step.names, ...names.filter((name) => !saves.includes(name))];
+    }
+  }
+  return steps;
+}
+
+/** The scripts that a glob names. In a folder, the numbered scripts and those in numbered subfolders, or else all. */
+export function firstSteps(scripts: Step[], entry: string): Step[] {
   const own = scripts.filter(({ path }) => path === entry);
   if (own.length > 0) return own;
+  const inOrder = new Intl.Collator('en', { numeric: true });
+  const sorted = scripts.toSorted((a, b) => inOrder.compare(a.path, b.path));
+  if (entry.includes('*')) return sorted.filter(({ path }) => globMatcher([entry])(path) && !SET_ASIDE.test(path));
   const below = (path: string) => posix.relative(`/${entry}`, `/${path}`);
-  const inside = scripts.filter(({ path }) => !below(path).startsWith('../') && !SET_ASIDE.test(below(path)));
+  const inside = sorted.filter(({ path }) => !below(path).startsWith('../') && !SET_ASIDE.test(below(path)));
   const numbered = inside.filter(({ path }) => NUMBERED.test(below(path)) || NUMBERED.test(nameOf(path)));
   return numbered.length > 0 ? numbered : inside;
 }
 
-function follow(scripts: Step[], starts: Step[]): void {
-  const queue = starts.map((step) => Object.assign(step, { reached: 'yes', chain: [step.path] }) as Step);
-  for (const caller of queue) {
-    for (const target of new Set(caller.runs)) {
-      const reached = isKnown(nameOf(target)) ? caller.reached : 'maybe';
-      for (const step of scriptsNamed(target, caller, scripts)) {
-        if (step.reached === 'yes' || step.reached === reached) continue;
-        queue.push(Object.assign(step, { reached, chain: [...caller.chain, step.path] }));
-      }
+export function reachFrom(starts: Step[]): Map<Step, Pick<Step, 'reached' | 'chain'>> {
+  const found = new Map<Step, Pick<Step, 'reached' | 'chain'>>();
+  const queue = starts.map((step) => ({ step, reached: 'yes' as Step['reached'], chain: [step.path] }));
+  for (const { step, reached, chain } of queue) {
+    if ([reached, 'yes'].includes(found.get(step)?.reached ?? 'no')) continue;
+    found.set(step, { reached, chain });
+    for (const { step: next, sure } of step.calls) {
+      queue.push({ step: next, reached: sure ? reached : 'maybe', chain: [...chain, next.path] });
     }
   }
+  return found;
+}
+
+/** A change to one of these may take a script out of the pipeline. */
+export function callersIn({ starts, scripts }: Index): string[] {
+  const callers = scripts.filter(
+    ({ reached, calls }) => reached === 'yes' && calls.some(({ step }) => !isHelper(step)),
+  );
+  return [...starts, ...callers].map(({ path }) => path);
+}
+
+/** A script that saves files under names of its own is a step, and no helper. */
+export function isHelper({ saves, isRunner }: Step): boolean {
+  return !isRunner && saves.every(isNameless);
 }
 
 /** The script beside the caller or at the top, or else every one that the name could mean. */
-function scriptsNamed(target: string, caller: Step, scripts: Step[]): Step[] {
+function scriptsNamed(target: string, caller: Step, lookup: Lookup<Step>): Step[] {
+  // A Makefile may call itself. A script that seems to has changed its folder.
+  const named = lookup.namedLike(target).filter((step) => step !== caller || step.isRunner);
   const usual = [posix.join(posix.dirname(caller.path), target), posix.normalize(target)];
-  const exact = usual.flatMap((path) => scripts.filter((script) => script.path === path));
+  const exact = named.filter(({ path }) => usual.includes(path));
   if (exact.length > 0) return exact;
-  const fitting = scripts.filter(({ path }) => couldBe(target, path));
+  const fitting = named.filter(({ path }) => couldBe(target, path));
   const current = fitting.filter(({ path }) => !SET_ASIDE.test(path));
   return current.length > 0 || hasWildcard(target) ? current : fitting;
 }

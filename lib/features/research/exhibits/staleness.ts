@@ -1,75 +1,107 @@
-import { join } from 'node:path';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { checkSeal } from '../../../core/seal/check.ts';
 import { currentSeal, readRevisions, sealedHashes } from '../../../core/seal/record.ts';
-import { recordOf } from '../../../core/state/store.ts';
-import { versionOf } from '../../../core/system/files.ts';
-import { shortHash } from '../../../core/text/hash.ts';
-import { textOnDisk } from '../../../core/verdict/content.ts';
-import { couldBe, extensionOf } from '../scripts/paths.ts';
-import { datesOf, isOlder } from './history.ts';
-import { inputsOf } from './origin.ts';
-import type { Index, Step } from './pipeline.ts';
+import { statOf } from '../../../core/system/files.ts';
+import { digestOf } from '../scripts/digest.ts';
+import { languageOf, sourceOfFile } from '../scripts/source.ts';
+import { History, isCheckedOut, isOlder } from './history.ts';
+import type { Step } from './pipeline.ts';
+import type { Content, Sightings, Staleness } from './sightings.ts';
+import type { Dependencies } from './sources.ts';
 
-const MOST_INPUTS = 200;
-
-/** What an exhibit's sources held when it was last seen up to date. It outlasts a checkout, which dates do not. */
-interface Baseline {
-  version: string;
-  sources: [path: string, digest: string][];
+export interface RawData {
+  hashes: Map<string, string>;
+  /** When each file was last found different from the seal before. */
+  revisions: Map<string, number>;
 }
 
-/** For each stale exhibit, the script or sealed input that has changed since it was made. */
-export async function staleAgainst(workspace: Workspace, index: Index, made: Map<string, Step>) {
-  const stale = new Map<string, string>();
-  if (made.size === 0) return stale;
-  const { dir } = workspace.project;
+export async function rawDataOf(workspace: Workspace): Promise<RawData> {
   const seal = currentSeal(workspace);
-  const sealed = seal ? sealedHashes(workspace, seal) : new Map<string, string>();
-  const sources = await sourcesByScript(index, new Set(made.values()), [...sealed.keys()]);
-  const dates = await datesOf(workspace, [...new Set([...made.keys(), ...[...sources.values()].flat()])]);
+  const hashes = seal ? sealedHashes(workspace, seal) : new Map<string, string>();
   const revisions = readRevisions(workspace);
   for (const { path, kind, stamp } of seal ? await checkSeal(workspace, seal, { quick: true }) : []) {
     if (kind !== 'changed') continue;
-    sealed.set(path, stamp);
-    revisions.set(path, dates.get(path)?.modified ?? 0);
+    hashes.set(path, stamp);
+    revisions.set(path, statOf(`${workspace.project.dir}/${path}`)?.mtimeMs ?? 0);
   }
-  const digestOf = (path: string) => sealed.get(path) ?? shortHash(textOnDisk(join(dir, path)) ?? '');
-  const byDate = (exhibit: string, source: string) => {
-    const [built, changed] = [dates.get(exhibit), dates.get(source)];
-    if (!built || !changed) return false;
-    // Raw data that git does not hold is dated by when it was copied here, which says nothing.
-    if (sealed.has(source) && !changed.commit) return built.modified < (revisions.get(source) ?? 0);
-    return isOlder(built, changed);
-  };
-
-  const record = recordOf<{ exhibits: [string, Baseline][] }>(workspace, 'exhibits');
-  const baselines = new Map(record.read()?.exhibits);
-  for (const [exhibit, script] of made) {
-    const [version, baseline] = [versionOf(join(dir, exhibit)), baselines.get(exhibit)];
-    const before = new Map(baseline?.version === version ? baseline.sources : []);
-    const now = (sources.get(script) ?? []).map((path): [string, string] => [path, digestOf(path)]);
-    const newer = now.find(([path, digest]) =>
-      before.has(path) ? before.get(path) !== digest : byDate(exhibit, path),
-    );
-    if (newer) stale.set(exhibit, newer[0]);
-    else baselines.set(exhibit, { version, sources: now });
-  }
-  record.write({ exhibits: [...baselines].filter(([exhibit]) => made.has(exhibit)) });
-  return stale;
+  return { hashes, revisions };
 }
 
-async function sourcesByScript(index: Index, scripts: Set<Step>, sealed: string[]): Promise<Map<Step, string[]>> {
-  const matches = new Map<string, string[]>();
-  const sources = new Map<Step, string[]>();
-  for (const script of scripts) {
-    await new Promise(setImmediate);
-    const names = inputsOf(index, script).filter(extensionOf);
-    for (const name of names.filter((candidate) => !matches.has(candidate))) {
-      matches.set(name, sealed.filter((path) => couldBe(name, path)).slice(0, MOST_INPUTS));
-      await new Promise(setImmediate);
-    }
-    sources.set(script, [script.path, ...new Set(names.flatMap((name) => matches.get(name) ?? []))]);
+/** Tells what has changed since a file was made, anywhere up its chain. */
+export class Ages {
+  readonly #dependencies: Dependencies;
+  readonly #sightings: Sightings;
+  readonly #raw: RawData;
+  readonly #history: History;
+  readonly #judged = new Map<string, Staleness | undefined>();
+
+  constructor(workspace: Workspace, dependencies: Dependencies, sightings: Sightings, raw: RawData) {
+    this.#dependencies = dependencies;
+    this.#sightings = sightings;
+    this.#raw = raw;
+    this.#history = new History(workspace);
   }
-  return sources;
+
+  async of(path: string, script: Step): Promise<Staleness | undefined> {
+    if (this.#judged.has(path)) return this.#judged.get(path);
+    // Scripts may read each other's files in a circle.
+    this.#judged.set(path, undefined);
+    const found = await this.#direct(path, script);
+    for (const input of this.#dependencies.of(script).inputs) {
+      const maker = this.#dependencies.makerOf(input);
+      if (maker && !this.#raw.hashes.has(input)) found.push(await this.of(input, maker));
+    }
+    const staleness = found.find((each) => each && !each.byHistory) ?? found.find(Boolean);
+    this.#judged.set(path, staleness);
+    return staleness;
+  }
+
+  async #direct(path: string, script: Step): Promise<(Staleness | undefined)[]> {
+    const content = this.#sightings.of(path);
+    if (!content) return [];
+    const { scripts, inputs } = this.#dependencies.of(script);
+    const now = [
+      ...scripts.map((step) => ({ source: step.path, digest: step.digest })),
+      ...inputs.map((source) => ({ source, digest: this.#digestOf(source) })),
+    ];
+    const [judged, found] = [new Map(content.sources), [] as (Staleness | undefined)[]];
+    for (const { source, digest } of now) {
+      let last = judged.get(source);
+      if (!last || (last.staleness && last.digest !== digest)) {
+        last = { digest, staleness: await this.#byDate(path, content, source, digest) };
+        judged.set(source, last);
+      }
+      found.push(last.digest === digest ? last.staleness : { source });
+    }
+    content.sources = [...judged];
+    return found;
+  }
+
+  #digestOf(input: string): string {
+    return this.#raw.hashes.get(input) ?? this.#sightings.of(input)?.hash ?? '';
+  }
+
+  async #byDate(path: string, content: Content, source: string, digest: string): Promise<Staleness | undefined> {
+    const language = languageOf(source);
+    const isRaw = this.#raw.hashes.has(source);
+    const input = language || isRaw ? undefined : this.#sightings.of(source);
+    // Within one run, a later step may write again what an earlier one has read.
+    if (content.by?.how === 'run' && input?.by?.how === 'run' && input.by.from === content.by.from) return undefined;
+    if (content.by?.how === 'run' && !isRaw) {
+      const modified = input?.made ?? this.#history.modified(source);
+      if (modified <= content.made) return undefined;
+      if (input?.by) return { source };
+    }
+
+    const built = { ...(await this.#history.dateOf(path)), modified: content.made };
+    const changed = { ...(await this.#history.dateOf(source)), ...(input && { modified: input.made }) };
+    // Data that git does not hold is dated by when it was copied here, which says nothing.
+    if (!language && !changed.commit && !input?.by) {
+      return built.modified < (this.#raw.revisions.get(source) ?? 0) ? { source } : undefined;
+    }
+    if (!isOlder(built, changed)) return undefined;
+    const then = language && (await this.#history.textAsOf(built, source));
+    if (language && then && digestOf(sourceOfFile(source, then, language)) === digest) return undefined;
+    return { source, byHistory: isCheckedOut(changed) };
+  }
 }

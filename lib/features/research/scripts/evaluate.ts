@@ -10,6 +10,9 @@ const LONGEST_TERM = 200;
 export const NOWHERE = '/dev/null';
 const TEMPORARY = /BELAY_SCRATCH|TMPDIR|\b(?:tempfile|tempdir|tempname|mkd?temp\w*|BytesIO|StringIO|std(?:out|err))\b/;
 
+/** A value that begins with a function, is a sum, or holds an inline expression or nested commands. */
+const COMPUTED = /^(?:\w+\(|.*`[=:]|\S+ *\+ |.*\$\([^)\n]*\$\()/;
+
 export interface Argument {
   name?: string;
   value: string;
@@ -20,8 +23,10 @@ export class Evaluator {
   readonly #assignments = new Map<string, number[]>();
   readonly #values = new Map<number, string>();
 
-  constructor(source: Source) {
+  /** Without `variables`, each one is UNKNOWN. */
+  constructor(source: Source, { variables = true } = {}) {
     this.#source = source;
+    if (!variables) return;
     for (const { 0: whole, 1: name = '', index } of source.bare.matchAll(source.language.assignment)) {
       const places = this.#assignments.get(name) ?? [];
       places.push(index + whole.length);
@@ -71,7 +76,10 @@ export class Evaluator {
   }
 
   #valueAt(start: number, depth: number): string {
-    if (this.#source.language.syntax === 'commands') return this.wordAt(start, depth) || UNKNOWN;
+    if (this.#source.language.syntax === 'commands') {
+      const isComputed = COMPUTED.test(this.#source.text.slice(start, start + LONGEST_TERM));
+      return (!isComputed && this.wordAt(start, depth)) || UNKNOWN;
+    }
     const [value] = split(slice(this.#source, start), '\n;,', 1);
     return value ? this.#expression(value, start, depth) : UNKNOWN;
   }

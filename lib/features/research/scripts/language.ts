@@ -18,6 +18,8 @@ export interface Language {
   placeholder: RegExp;
   saves: Partial<Record<SaveKind, RegExp>>;
   runs: RegExp;
+  /** For a runner: finds each command, or each rule with its recipe. */
+  statements?: RegExp;
   /** The scripts that the code loads without naming their files. */
   loads?: (code: string) => string[];
   /** Draws from a distribution. Sampling and shuffling real rows is not that. */

@@ -1,4 +1,5 @@
-import { calls, tokens, type Language } from './language.ts';
+import { UNKNOWN } from '../../../core/shell/types.ts';
+import { calls, type Language, tokens } from './language.ts';
 
 const HASH_COMMENT = /#.*/;
 // An escaped quote opens nothing. If it could, each one in an unclosed string would cost a scan to the end.
@@ -23,7 +24,10 @@ const r: Language = {
     data: calls('write[._](?:csv2?|table|tsv|dta|xlsx|rds|parquet|feather|fst) fwrite saveRDS save'),
   },
   runs: calls('source render system2? rscript'),
-  loads: (code) => (/\btar_make\(/.test(code) ? ['_targets.R'] : /\btar_source\(/.test(code) ? ['R/*.R'] : []),
+  loads: (code) => [
+    ...(/\btar_make\(/.test(code) ? ['_targets.R'] : []),
+    ...(/\b(?:tar_source|load_all)\(/.test(code) ? ['R/*.R'] : []),
+  ],
   draws: /\b(?:r(?:norm|unif|binom|pois|exp|gamma|beta|lnorm|chisq|logis|t)|mvrnorm|rmvnorm)\s*\(/,
   reads: calls('(?:read|load|import|fetch|get|open)[\\w.]* fread vroom data dbGetQuery st_read tar_(?:read|load)'),
   copies: /\bfile[._](?:copy|rename|move)\(/,
@@ -45,7 +49,7 @@ const python: Language = {
     data: calls('(?:to|write)_(?:csv|excel|stata|parquet|pickle|feather) save savetxt'),
   },
   runs: calls('(?:subprocess\\.)(?:run|call|check_call|check_output|Popen) system exec run_path import_module'),
-  loads: importedModules,
+  loads: (code) => [...importedModules(code), ...notebookCommands(code)],
   draws:
     /\b(?:random|rng|rs|gen|default_rng\(\w*\)|RandomState\(\w*\))\.(?:\w*normal|randn?|random|randint|integers|uniform|gauss|binomial|poisson|exponential|beta|gamma)\(|\.rvs\(|\bmake_(?:regression|classification|blobs)\(/,
   reads: calls(`(?:read|load|scan|fetch|get|open)_\\w+ load loadtxt genfromtxt DictReader reader DataReader
@@ -66,6 +70,13 @@ const julia: Language = {
     data: calls('write writedlm save wsave safesave jldsave serialize'),
   },
   runs: calls('include run'),
+  loads: (code) =>
+    (
+      code
+        .match(/(?<=\b(?:using|import) ).+/g)
+        ?.join(' ')
+        .match(/\w+/g) ?? []
+    ).map((name) => `${name}.jl`),
   draws: /\brandn\(|\brand\((?!(?:\w+, *)?(?:1:|eachindex|axes))/,
   reads: calls('(?:read|load|fetch|get)\\w* CSV\\.File deserialize dataset'),
   copies: /\b(?:cp|mv)\(/,
@@ -89,6 +100,8 @@ const stata: Language = {
     data: /^[ \t]*save(?:old)? +|\b(?:export +(?:delim\w*|excel)|outsheet)\b(?:.{0,999}?\busing)? +/gm,
   },
   runs: /(?:^|\{|\)|\b(?:qui|noi|cap)\w*:?)[ \t]*(?:do|run|include) +/gm,
+  // Any word may be a command of the authors' own.
+  loads: (code) => [...new Set(code.match(/\b\w+(?=[ ,\n])/g))].map((name) => `${name}.ado`),
   draws: /\b(?:r(?:normal|uniform|uniformint|binomial|poisson|beta|gamma|chi2|exponential)|uniform)\(|\bdrawnorm\b/,
   reads: /^[ \t]*(?:(?:qui|cap)\w*:? +)?(?:u|use|sysuse|webuse|import|insheet|infile|infix|merge|append|odbc) /gm,
   copies: /^[ \t]*(?:cap\w* +)?copy /m,
@@ -102,6 +115,7 @@ const shell: Language = {
   placeholder: /\$\{([^{}]*)\}|\$\([^()]*\)|\$(\w+|@)/g,
   saves: { data: REDIRECT },
   runs: INTERPRETER,
+  statements: /[^\n;&]+/g,
   loads: programsLoad,
   copies: /\b(?:cp|mv|rsync|ln) /,
 };
@@ -109,9 +123,19 @@ const shell: Language = {
 const make: Language = {
   ...shell,
   extension: 'mk',
+  statements: /^\S.*(?:\n+[ \t].*)*/gm,
   assignment: /^(?:export +)?(\w+) *[:?]?= */gm,
   placeholder: /\$[({](\w+)[)}]|\$\$\w+|%/g,
   saves: { data: new RegExp(`${REDIRECT.source}|(?:^|(?<=^[^\\t:=\\n]{1,999} ))(?=\\S[^:=\\n]*:(?!=).*\\n\\t)`, 'gm') },
+};
+
+/** Snakemake, SCons and the like. Their rules are read as words, and they may include any other file of their kind. */
+const build: Language = {
+  ...make,
+  extension: 'smk',
+  placeholder: /\$?\{+([^{}]*)\}+|\$(\w+)|%(\w+)%|%s/g,
+  saves: { data: /\b(?:output|target)[:= ]\s*(?:\w* *= *)?\[?/g },
+  loads: (code) => [...programsLoad(code), `${UNKNOWN}.smk`, `${UNKNOWN}SConscript`],
 };
 
 export const LANGUAGES = { r, python, julia, stata, shell, make };
@@ -131,6 +155,18 @@ export const EXTENSIONS: Record<string, Language> = {
   mk: make,
   makefile: make,
   gnumakefile: make,
+  make,
+  zsh: shell,
+  sbatch: shell,
+  slurm: shell,
+  bat: shell,
+  ps1: shell,
+  snakefile: build,
+  smk: build,
+  sconstruct: build,
+  sconscript: build,
+  justfile: build,
+  'dvc.yaml': build,
 };
 
 function importedModules(code: string): string[] {
@@ -141,11 +177,30 @@ function importedModules(code: string): string[] {
   });
 }
 
+/** `%run cleaning` and `!python draw.py`. */
+function notebookCommands(code: string): string[] {
+  const words =
+    code
+      .match(/(?<=^[ \t]{0,40}(?:%run|!)).+/gm)
+      ?.join(' ')
+      .match(/[\w./-]+/g) ?? [];
+  return words.flatMap((word) => [word, `${word}.py`, `${word}.ipynb`]);
+}
+
 function programsLoad(code: string): string[] {
   const modules = [...code.matchAll(/ -m +([\w.]+)/g)].flatMap(([, name = '']) => moduleFiles(name));
   const makes = [...code.matchAll(/(?:\bmake\b|\$[({]MAKE[)}])(?:.{0,99}? -C *(\S+))?/g)];
   const doFiles = [...code.matchAll(/ do +([\w/-]+)(?![\w./$-])/g)].map(([, name]) => `${name}.do`);
-  return [...modules, ...makes.map(([, folder = '.']) => `${folder}/Makefile`), ...doFiles];
+  // After a `cd`, or in a folder that is computed, it could be any Makefile.
+  const isElsewhere = (folder?: string) => (folder ? folder.includes('$') : /\bcd /.test(code));
+  const makefiles = makes.flatMap(([, folder]) => [
+    `${folder ?? '.'}/Makefile`,
+    ...(isElsewhere(folder) ? [`${UNKNOWN}Makefile`] : []),
+  ]);
+  const tools = [...code.matchAll(/\b(?:snakemake|scons)\b/g)].map(([tool]) =>
+    tool === 'scons' ? 'SConstruct' : 'Snakefile',
+  );
+  return [...modules, ...makefiles, ...tools, ...doFiles];
 }
 
 function moduleFiles(name: string): string[] {

@@ -17,6 +17,8 @@ export interface Output {
   /** As the script gives it, with UNKNOWN for what cannot be told. */
   path: string;
   kind: SaveKind;
+  /** Where in the script's code. */
+  at: number;
 }
 
 export function outputsOf(source: Source, evaluator: Evaluator): Output[] {
@@ -25,7 +27,7 @@ export function outputsOf(source: Source, evaluator: Evaluator): Output[] {
     sitesOf(source, saves[kind]).flatMap(({ start, end }) => {
       const name = source.text.slice(start, end);
       const path = syntax === 'commands' ? evaluator.wordAt(end) : pathInCall(name, kind, evaluator, start, end);
-      return path && !path.includes(NOWHERE) ? [{ path, kind }] : [];
+      return path && !path.includes(NOWHERE) ? [{ path, kind, at: end }] : [];
     }),
   );
 }

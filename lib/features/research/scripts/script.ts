@@ -1,6 +1,9 @@
 import { UNKNOWN } from '../../../core/shell/types.ts';
+import { digestOf } from './digest.ts';
 import { Evaluator } from './evaluate.ts';
-import { outputsOf, type Output } from './outputs.ts';
+import { signOfFabrication } from './fabrication.ts';
+import { LANGUAGES } from './languages.ts';
+import { outputsOf, possiblePaths, type Output } from './outputs.ts';
 import { extensionOf, hasWildcard, isNameless, nameOf } from './paths.ts';
 import { languageOf, sitesOf, type Source } from './source.ts';
 
@@ -10,30 +13,59 @@ const WORD = new RegExp(`[\\p{L}\\p{N}_./*${UNKNOWN}-]+`, 'gu');
 /** What a script does with files. Paths are as it gives them, with UNKNOWN for what cannot be told. */
 export interface Script {
   outputs: Output[];
+  /** What it would save if its variables held something else, as they may after a branch or in a loop. */
+  guesses: string[];
   /** The scripts that it runs or loads. */
   runs: string[];
   /** Every other file that it names, which includes what it reads. */
   names: string[];
+  /** For a runner: the files that it names together with one script. */
+  jobs: Job[];
+  reads: boolean;
   copies: boolean;
+  /** Of its code, without comments and layout. */
+  digest: string;
+  /** Why its data seems to be made up. */
+  madeUp: string | null;
 }
 
-export function readScript(source: Source): Script {
-  const evaluator = new Evaluator(source);
+export interface Job {
+  script: string;
+  outputs: Output[];
+  names: string[];
+}
+
+/** `path` is relative to the project. */
+export function readScript(source: Source, path = ''): Script {
+  const [evaluator, guesser] = [new Evaluator(source), new Evaluator(source, { variables: false })];
   const { language } = source;
   const outputs = outputsOf(source, evaluator);
   const sites = sitesOf(source, language.runs);
   const called = sites.flatMap(({ end }) => (language.syntax === 'calls' ? inCall : inCommand)(source, evaluator, end));
   const named = namesIn(source, evaluator);
-  const isCalled = (path: string) => called.some((target) => nameOf(target) === nameOf(path));
+  const isCalled = (name: string) => called.some((target) => nameOf(target) === nameOf(name));
   // A script that lists others and runs a variable runs those that it lists.
-  const listed = named.filter((path) => languageOf(path) && !isNameless(path) && !isCalled(path));
-  const runs = [...listed, ...called.filter((path) => listed.length === 0 || !isNameless(path))];
-  const written = new Set(outputs.map(({ path }) => nameOf(path)));
+  const listed = named.filter((name) => languageOf(name) && !isNameless(name) && !isCalled(name));
+  const isListed = (name: string) => listed.length > 0 && isNameless(name);
+  const computed = language.statements ? named.filter((name) => languageOf(name) && isNameless(name)) : [];
+  const written = new Set(outputs.map((output) => nameOf(output.path)));
   return {
     outputs,
-    runs: [...runs, ...(language.loads?.(source.text) ?? [])],
-    names: named.filter((path) => !languageOf(path) && !written.has(nameOf(path))),
+    guesses: [...outputsOf(source, guesser).flatMap(possiblePaths), ...namesIn(source, guesser)].filter(
+      (name) => name.includes(UNKNOWN) && !isNameless(name),
+    ),
+    runs: [
+      ...listed,
+      ...called.filter((name) => !isListed(name)),
+      ...computed,
+      ...(language.loads?.(source.text) ?? []),
+    ],
+    names: named.filter((name) => !languageOf(name) && !written.has(nameOf(name))),
+    jobs: jobsIn(source, evaluator, outputs),
+    reads: sitesOf(source, language.reads).length > 0,
     copies: language.copies.test(source.bare),
+    digest: digestOf(source),
+    madeUp: language.draws && outputs.length > 0 ? signOfFabrication(source, path, [...written]) : null,
   };
 }
 
@@ -56,16 +88,37 @@ function inCommand({ language, text }: Source, evaluator: Evaluator, at: number)
 function namesIn(source: Source, evaluator: Evaluator): string[] {
   const strings = source.strings.map(({ value, at }) => evaluator.fillIn(value, at));
   if (source.language.syntax === 'calls') {
-    return strings.filter((value) => (languageOf(value) ? !value.includes(' ') : isName(value)));
+    const commands = strings.filter((value) => value.search(LANGUAGES.shell.runs) === 0);
+    return [
+      ...strings.filter((value) => (languageOf(value) ? !value.includes(' ') : isName(value))),
+      ...commands.flatMap((command) => command.match(WORD)?.filter(languageOf) ?? []),
+    ];
   }
-  const commands = evaluator.fillIn(source.text.replace(MESSAGE, '').replaceAll('\\', '/'), source.text.length);
-  const words = commands.match(WORD) ?? [];
   const datasets = sitesOf(source, source.language.reads).map(({ end }) => evaluator.wordAt(end));
   return [
-    ...words.filter((word) => extensionOf(word)),
+    ...wordsIn(source.text, evaluator, source.text.length),
     ...strings.filter((value) => !languageOf(value) && isName(value)),
     ...datasets.map((path) => (extensionOf(path) ? path : `${path}.dta`)),
   ];
+}
+
+function wordsIn(commands: string, evaluator: Evaluator, at: number): string[] {
+  const words = evaluator.fillIn(commands.replace(MESSAGE, '').replaceAll('\\', '/'), at).match(WORD) ?? [];
+  return words.filter((word) => extensionOf(word) || languageOf(word));
+}
+
+/** A rule names the script that it runs before that script's helpers, or else after an interpreter. */
+function jobsIn(source: Source, evaluator: Evaluator, outputs: Output[]): Job[] {
+  const runs = sitesOf(source, source.language.runs);
+  const statements = source.language.statements ? [...source.text.matchAll(source.language.statements)] : [];
+  return statements.flatMap(({ 0: text, index }) => {
+    const isWithin = (at: number) => at >= index && at < index + text.length;
+    const words = wordsIn(text, evaluator, index);
+    const called = runs.filter(({ end }) => isWithin(end)).map(({ end }) => evaluator.wordAt(end));
+    const script = [...called, ...words].find((word) => languageOf(word)?.draws && !isNameless(word));
+    const names = words.filter((word) => !languageOf(word));
+    return script ? { script, outputs: outputs.filter(({ at }) => isWithin(at)), names } : [];
+  });
 }
 
 function isName(value: string): boolean {

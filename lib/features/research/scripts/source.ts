@@ -1,6 +1,6 @@
 import type { Language } from './language.ts';
 import { EXTENSIONS, LANGUAGES } from './languages.ts';
-import { extensionOf } from './paths.ts';
+import { extensionOf, nameOf } from './paths.ts';
 
 /** No call that names a file is longer. */
 const LONGEST_EXPRESSION = 4000;
@@ -21,8 +21,11 @@ export interface Source extends Code {
 }
 
 export function languageOf(path: string): Language | undefined {
-  const extension = extensionOf(path) || path.slice(path.lastIndexOf('/') + 1).toLowerCase();
-  return Object.hasOwn(EXTENSIONS, extension) ? EXTENSIONS[extension] : undefined;
+  const name = nameOf(path).toLowerCase();
+  const key = [extensionOf(path), ...(/(file|\.yaml)$|^scons/.test(name) ? [name] : [])].find((each) =>
+    Object.hasOwn(EXTENSIONS, each),
+  );
+  return key === undefined ? undefined : EXTENSIONS[key];
 }
 
 /** The code in a script, or in the chunks of a notebook. */

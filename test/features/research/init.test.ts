@@ -1,0 +1,71 @@
+import { afterAll, expect, test } from 'vitest';
+import { sandbox } from '../../support/sandbox.ts';
+import { PACKAGES } from './packages.ts';
+
+const box = sandbox({ onCleanup: afterAll });
+const DRAW = 'd <- read.csv("wages.csv")\nggsave("figures/a.pdf")\n';
+let projects = 0;
+
+const fresh = (files) => box.project(`p${projects++}`, { files, optIn: false });
+const found = (files) => fresh({ 'paper.tex': '', ...files }).json('init').research;
+
+test.each(PACKAGES)('$language: the pipeline is suggested', ({ files, pipeline }) => {
+  const project = fresh(files);
+  expect(project.belay('init').stdout).toContain(`The pipeline seems to be ${pipeline}.`);
+  expect(project.read('.claude/belay.toml')).toContain(`# pipeline = "${pipeline}"`);
+});
+
+test.each([
+  [
+    ['code/master.do'],
+    { 'code/master.do': 'cd fig\ndo master', 'code/fig/master.do': 'do a', 'code/fig/a.do': 'graph export a.pdf' },
+  ],
+  [['a/run.R', 'b/run.R'], { 'a/run.R': 'source("f.R")', 'a/f.R': DRAW, 'b/run.R': 'source("f.R")', 'b/f.R': DRAW }],
+  [
+    ['00_wages.R'],
+    { '00_wages.R': 'source("a.R"); source("b.R"); source("c.R")', 'a.R': DRAW, 'b.R': DRAW, 'c.R': DRAW },
+  ],
+  [['1_clean.R', '2_draw.R'], { '1_clean.R': 'write.csv(d, "wages.csv")', '2_draw.R': DRAW, 'try.R': '' }],
+  [['src/**'], { 'src/01_a.R': DRAW, 'src/plots/b.R': DRAW }],
+  [['Snakefile'], { Snakefile: 'rule all:\n  script: "src/{name}.R"', 'src/f.R': DRAW }],
+  [
+    ['code'],
+    { Makefile: 'paper.pdf:\n\tlatexmk paper', 'code/figure.R': DRAW, 'old/run.R': 'source("f.R")', 'old/f.R': DRAW },
+  ],
+])('the pipeline is %j', (pipeline, files) => expect(found(files).pipeline).toEqual(pipeline));
+
+test.each([
+  [['data/raw_data'], { 'data/raw_data/a.csv': '', 'data/clean/a.csv': '' }],
+  [['study/0_Raw Data'], { 'study/0_Raw Data/a.csv': '' }],
+  [['data'], { 'data/wages.csv': '' }],
+  [['src/data'], { 'src/data/wages.csv': '', 'b.R': 'write.csv(d, "build/data/panel.csv")' }],
+  [['data/tax/raw', 'raw_data'], { '.gitignore': '# raw\r\n/raw_data\r\ndata/tax/raw/big.csv\r\n*.log\r\n' }],
+  [['data/input'], { '.gitignore': 'data/*\n', 'b.R': 'fwrite(fread("data/input/a.csv"), "data/b.csv")' }],
+  [['input'], { '.gitignore': 'input/*\n' }],
+  [[], { '.gitignore': 'data/\n', 'b.do': 'save "$data/panel.dta"' }],
+  [['data/census'], { 'data/census/a.csv': '', 'data/panel.csv': '', 'b.R': 'write.csv(d, "data/panel.csv")' }],
+  [[], { 'data-raw/prepare.R': '', 'data/processed/a.csv': '' }],
+])('the raw data is %j', (raw, files) => expect(found({ 'a.R': DRAW, ...files }).raw).toEqual(raw));
+
+test('what init says it protected is protected at once, along with what was before', async () => {
+  const project = fresh({ 'raw data/a.csv': '', 'run.do': 'use a' });
+  expect(project.belay('init').stdout).toContain('Protected as raw data: raw data.');
+  const session = project.session();
+  for (const path of ['"raw data/a.csv"', 'data/raw/b.csv']) {
+    expect((await session.check('Bash', { command: `echo 1 > ${path}` })).block).toContain('read-only');
+  }
+});
+
+test('it says when it finds nothing, but only in a research project', () => {
+  expect(fresh({ 'a.do': 'use wages\n' }).belay('init').stdout).toMatch(
+    /Found no folder of raw data.*\nFound no pipeline/,
+  );
+  const app = fresh({
+    'main.py': 'print(1)',
+    Makefile: 'test:\n\tpython main.py',
+    'data/a.csv': '',
+    'res/raw/a.ogg': '',
+  });
+  expect(app.belay('init').stdout).not.toMatch(/raw data|pipeline/);
+  expect(app.read('.claude/belay.toml')).not.toMatch(/^readonly|pipeline/m);
+});
