@@ -24,14 +24,18 @@ const cacheFile = join(__dirname, 'cache', `${role}-${process.version}-${ino}-${
 const cachedData = ifPossible(() => readFileSync(cacheFile));
 const script = new Script(source, { filename: bundle, cachedData });
 
-if (!cachedData || script.cachedDataRejected) process.once('exit', () => ifPossible(writeCache));
+const cachedSize = cachedData && !script.cachedDataRejected ? cachedData.length : 0;
+// Nobody waits for a hook's process once it has replied, so it can add the functions that no earlier run called.
+if (cachedSize === 0 || role !== 'command') process.once('exit', () => ifPossible(writeCache));
 script.runInThisContext()(require, __dirname, bundle);
 
 function writeCache(): void {
+  const data = script.createCachedData();
+  if (data.length < cachedSize * 1.01) return;
   // Not recursive: an uninstall must not leave the program's folder behind.
   ifPossible(() => mkdirSync(dirname(cacheFile)));
   // Flushed, since V8 runs a cache without checking that it is whole.
-  writeFileSync(`${cacheFile}.${process.pid}`, script.createCachedData(), { flush: true });
+  writeFileSync(`${cacheFile}.${process.pid}`, data, { flush: true });
   renameSync(`${cacheFile}.${process.pid}`, cacheFile);
 }
 

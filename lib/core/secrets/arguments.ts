@@ -39,7 +39,11 @@ const PATTERNS = [
   new RegExp(String.raw`${READS_PASSWORD}${SAME_COMMAND}<<< ?${VALUE}`, 'dg'),
 ];
 
+/** Most texts name none of them, and are spared the milliseconds that compiling the patterns takes. */
+const ANY_PROGRAM = new RegExp([...OPTIONS.map(([programs]) => programs), READS_PASSWORD].join('|'), 'i');
+
 export function passwordArguments(text: string): Span[] {
+  if (!ANY_PROGRAM.test(text)) return [];
   return PATTERNS.flatMap((pattern) =>
     [...text.matchAll(pattern)].flatMap(({ indices }) => {
       const { double, single, bare } = indices?.groups ?? {};

@@ -1,4 +1,3 @@
-import { execa } from 'execa';
 import { noteChild } from './children.ts';
 import { debugChild } from './debug.ts';
 import { Problem } from './errors.ts';
@@ -34,6 +33,8 @@ export interface RunResult {
 
 /** Runs a program without a shell or a terminal. At the deadline its whole process group is ended. */
 export async function run(system: System, file: string, args: string[], options: RunOptions): Promise<RunResult> {
+  // Loaded here, since most of the guard's decisions start no program.
+  const { execa } = await import('execa');
   system.signal.throwIfAborted();
   // execa's types know only descriptors 1 to 9, though it passes any on.
   const output = (options.log ?? 'pipe') as 'pipe';

@@ -1,5 +1,4 @@
 // Before a call destroys or changes a file that no checkpoint holds, a copy goes into belay's state.
-import { randomUUID } from 'node:crypto';
 import { chmodSync, constants, copyFileSync, rmSync, utimesSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import { repoAround } from '../../core/git/locate.ts';
@@ -41,7 +40,7 @@ export function keepCopies(hook: HookContext, changes: FileEffect[]): Outcome {
 
 /** Copies a file into the state, and gives the copy's path. */
 export function copyAside({ places, project, now }: Workspace, path: string): string {
-  const name = `${now()}-${randomUUID().slice(0, 8)}-${basename(path).slice(-60)}`;
+  const name = `${now()}-${crypto.randomUUID().slice(0, 8)}-${basename(path).slice(-60)}`;
   const copy = pathOf(places, 'copy', { root: project.root, name });
   makePrivateFolder(dirname(copy));
   try {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { readable } from '../../core/git/raw-path.ts';
 import { readBlobs } from '../../core/git/trees.ts';
@@ -105,7 +104,7 @@ function outsideGit(hook: HookContext): TurnWork {
     changed,
     sessionChanged: changed,
     ownFiles: async () => [],
-    content: async () => randomUUID(),
+    content: async () => crypto.randomUUID(),
     rework: (step) => step(),
     async save({ verified, continues = false }) {
       updateTurn(hook, hook.session.id, { open: continues });

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { operationInProgress } from '../../../core/git/operation.ts';
 import { readable } from '../../../core/git/raw-path.ts';
@@ -114,7 +113,7 @@ async function carryOut(
   { tree, changes, only }: { tree: string; changes: TreeChange[]; only?: TreeChange[] },
 ): Promise<InGit & { session: string }> {
   const { workspace, repo } = worktree;
-  const session = new Session(workspace.places, randomUUID());
+  const session = new Session(workspace.places, crypto.randomUUID());
   openTurn(workspace, session);
   updateTurn(workspace, session.id, { undoes: true, client: thisProcess() });
   try {
