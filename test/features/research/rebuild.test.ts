@@ -67,6 +67,17 @@ test('a step that fails is named, with its log, and later ones do not run', () =
   expect(readFileSync(`${kept}/log.txt`, 'utf8')).toBe('no licence\n');
 });
 
+test.each([
+  ['made', 'echo 1 > out/t.tex', 'same'],
+  ['left out', 'true', 'not made'],
+])('an exhibit that the paper reaches through a linked folder, and that is %s', (_, script, result) => {
+  const project = shellStudy(script, { 'exhibits.md': '- paper/tables/t.tex\n', 'paper/notes.txt': '' });
+  symlinkSync('../out', project.path('paper/tables'));
+  const { exhibits } = project.json('exhibits', '--rebuild');
+  expect(exhibits).toContainEqual({ path: 'paper/tables/t.tex', result });
+  expect(project.read('out/t.tex')).toBe('1\n');
+});
+
 test('raw data is read-only in the copy, and a link to it is not written through', () => {
   const project = shellStudy('ls -l data/raw/far/a.csv; chmod u+w data/raw/far/a.csv; echo 2 | tee data/raw/far/a.csv');
   project.box.write({ 'disk/a.csv': '1\n' });

@@ -9,7 +9,7 @@ import { readCanon } from './canon.ts';
 import { Decks, isDeck, isWholeDocument } from './decks.ts';
 import { holdsNumbers } from './numbers.ts';
 import { indexProject, type Index, type Step } from './pipeline.ts';
-import { SET_ASIDE } from './project-files.ts';
+import { realName, SET_ASIDE } from './project-files.ts';
 import { rawDataOf, type RawData } from './staleness.ts';
 import { Tracer, type Trace } from './trace.ts';
 
@@ -98,10 +98,15 @@ export class Audit {
   #saved(): string[] {
     const outputs = this.index.scripts.flatMap((script) => (script.reached === 'no' ? [] : script.outputs));
     const patterns = new Set(outputs.filter(isExhibit).flatMap(possiblePaths));
-    return [...patterns]
+    const saved = [...patterns]
       .filter((pattern) => !isNameless(pattern))
       .flatMap((pattern) => this.index.named.namedLike(pattern).filter((path) => couldBe(pattern, path)))
       .filter((path) => !SET_ASIDE.test(path) && (!isDeck(path) || this.decks.isTable(path)));
+    const isSecondName = (path: string) => {
+      const real = realName(this.#workspace.project.dir, path);
+      return real !== path && saved.includes(real);
+    };
+    return saved.filter((path) => !isSecondName(path));
   }
 
   /** A section is read as part of its paper, which knows where its paths start. */

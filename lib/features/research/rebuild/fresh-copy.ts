@@ -1,11 +1,12 @@
 import { chmodSync, constants, mkdirSync, statSync, symlinkSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { readonlyGlobs } from '../../../core/project/readonly.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { progressMeter, type ShowProgress } from '../../../core/seal/progress.ts';
-import { statOf, versionOf } from '../../../core/system/files.ts';
+import { lstatOf, realPath, statOf, versionOf } from '../../../core/system/files.ts';
 import { globMatcher } from '../../../core/system/globs.ts';
+import { isInside } from '../../../core/system/paths.ts';
 import { walk } from '../../../core/system/walk.ts';
 
 /** Installed packages are linked, since many do not work from another folder. */
@@ -21,7 +22,10 @@ export interface Copy {
   raw: Map<string, string>;
 }
 
-/** Copies all but the files that are `made`. Links are followed, so that nothing in the copy leads back to the project's data. */
+/**
+ * Copies all but the files that are `made`. A link within the project leads to the same place in the copy. Other links
+ * are followed, so that nothing in the copy leads back to the project's data.
+ */
 export async function copyProject(
   workspace: Workspace,
   to: string,
@@ -29,14 +33,19 @@ export async function copyProject(
   show: ShowProgress,
 ): Promise<Copy> {
   const { dir } = workspace.project;
-  const isRaw = globMatcher(readonlyGlobs(workspace).inside);
-  const linked: string[] = [];
+  const rawGlobs = readonlyGlobs(workspace).inside;
+  const isRaw = globMatcher(rawGlobs);
+  const holdsRaw = (path: string) => isRaw(path) || rawGlobs.some((glob) => glob.startsWith(`${path}/`));
+  const links = new Map<string, string>();
   const { files, folders } = await walk(workspace, dir, [''], (path) => {
-    if (INSTALLED.test(path)) linked.push(path);
-    return !INSTALLED.test(path) && !CACHE.test(path);
+    if (CACHE.test(path)) return false;
+    const target = holdsRaw(path) ? undefined : targetWithin(dir, path);
+    if (INSTALLED.test(path)) links.set(path, join(dir, path));
+    else if (target !== undefined) links.set(path, join(to, target));
+    return !links.has(path);
   });
   for (const folder of folders) mkdirSync(join(to, folder), { recursive: true });
-  for (const path of linked) symlinkSync(join(dir, path), join(to, path));
+  for (const [path, target] of links) symlinkSync(target, join(to, path));
 
   const wanted = files.filter((path) => statOf(join(dir, path))?.isFile() && (isRaw(path) || !made(path)));
   const sizeOf = (path: string) => statOf(join(dir, path))?.size ?? 0;
@@ -58,6 +67,14 @@ export async function copyProject(
     meter(sizeOf(path));
   }
   return { project: new Map(files.map((path) => [path, versionOf(join(dir, path))])), raw };
+}
+
+/** Where a link leads, if the copy has that place too. git-annex's links lead into `.git`, which it lacks. */
+function targetWithin(dir: string, path: string): string | undefined {
+  if (!lstatOf(join(dir, path))?.isSymbolicLink()) return undefined;
+  const real = realPath(join(dir, path));
+  const target = relative(dir, real);
+  return isInside(real, dir) && !target.split('/').some((name) => CACHE.test(name)) ? target : undefined;
 }
 
 export function changedSince(versions: Map<string, string>, dir: string): string[] {

@@ -17,6 +17,7 @@ import { DAY, durationOf, SECOND } from '../../../core/text/units.ts';
 import { textOnDisk } from '../../../core/verdict/content.ts';
 import type { Audit, Exhibit } from '../exhibits/audit.ts';
 import { comparableHash } from '../exhibits/comparable.ts';
+import { realName } from '../exhibits/project-files.ts';
 import { isData } from '../scripts/paths.ts';
 import { languageOf, sourceOfFile } from '../scripts/source.ts';
 import { startsOf, type Start } from './commands.ts';
@@ -53,7 +54,9 @@ export async function rebuild(workspace: Workspace, audit: Audit, show: ShowProg
   const starts = startsOf(dir, audit.index, env);
   const exhibits = (await audit.everything()).filter(({ path }) => !path.includes('…'));
   const removed = new Set(
-    exhibits.flatMap(({ path, state, original }) => (state === 'accepted' ? [] : [path, original ?? path])),
+    exhibits
+      .flatMap(({ path, state, original }) => (state === 'accepted' ? [] : [path, original ?? path]))
+      .flatMap((path) => [path, realName(dir, path)]),
   );
   const isMade = (path: string) => removed.has(path) || (isData(path) && audit.tracer.isDerived(path));
 
