@@ -21,7 +21,10 @@ export interface FileAtRisk {
 
 /** It surely leaves nothing of what the file held, unlike an edit, a move or the delete of a name that is not known. */
 export function wipesOut({ kind, path, partial, edit, from, inPlace, ifAbsent }: FileEffect): boolean {
-  return isKnown(path) && (kind === 'delete' || (kind === 'write' && !partial && (!edit || from !== undefined) && !inPlace && !ifAbsent));
+  return (
+    isKnown(path) &&
+    (kind === 'delete' || (kind === 'write' && !partial && (!edit || from !== undefined) && !inPlace && !ifAbsent))
+  );
 }
 
 type Setting = Surroundings & Pick<Scene, 'config' | 'changes'>;

@@ -1,5 +1,6 @@
 // When each tool call of a session ran, and what it could change.
 import { Session } from '../session/session.ts';
+import type { Log } from '../state/store.ts';
 import { shortHash } from '../text/hash.ts';
 import { MINUTE } from '../text/units.ts';
 import { mayWrite, type Reach } from './reach.ts';
@@ -56,6 +57,9 @@ interface Tracked extends Call {
 /** Beside a person, a background task that runs for longer, or that has to be stopped, is taken for a server. */
 const LONGEST_JOB = 30 * MINUTE;
 
+/** A night is one turn, and its log is read after every call, so a worker keeps what it has parsed. */
+let lastRead: Log<CallEvent> = { text: '', records: [] };
+
 export function noteCall(session: Session, event: CallEvent): void {
   // An argument that looks like a file's name may be a password.
   const hidden = 'reach' in event && {
@@ -71,7 +75,7 @@ export function callsOf(
   { attended = true, until }: { attended?: boolean; until?: number } = {},
 ): Call[] {
   const timeline = new Timeline(session.id);
-  for (const event of logOf(session).readLines()) timeline.add(event);
+  for (const event of eventsOf(session)) timeline.add(event);
   if (until !== undefined) timeline.add({ kind: 'cut', at: until });
   return timeline.calls().map((call) => {
     const { from, to, outlived, completed } = call;
@@ -105,7 +109,7 @@ function earlierTurnsOf(session: Session) {
 
 /** The calls that began and have not ended. For a session at rest, they were refused. */
 export function unendedCalls(session: Session): Extract<CallEvent, { kind: 'begin' }>[] {
-  const events = logOf(session).readLines();
+  const events = eventsOf(session);
   const ended = new Set(events.flatMap((event) => (event.kind === 'end' ? event.id : [])));
   return events.filter((event) => event.kind === 'begin').filter(({ id }) => !ended.has(id));
 }
@@ -120,9 +124,12 @@ export function awaitsSubagents(session: Session): boolean {
 }
 
 function lastRest(session: Session) {
-  return logOf(session)
-    .readLines()
-    .findLast((event) => event.kind === 'rest');
+  return eventsOf(session).findLast((event) => event.kind === 'rest');
+}
+
+function eventsOf(session: Session): CallEvent[] {
+  lastRead = logOf(session).readOn(lastRead);
+  return lastRead.records;
 }
 
 function logOf(session: Session) {
@@ -148,7 +155,7 @@ class Timeline {
 
   add(event: CallEvent): void {
     if (event.kind === 'begin') {
-      const call = { ...this.#call(event.reach, event.at), agent: event.agent };
+      const call = this.#call(event.reach, event.at, event.agent);
       this.#begun.set(event.id, call);
       this.#latest.set(event.agent, call);
     } else if (event.kind === 'end') this.#end(event);
@@ -160,8 +167,9 @@ class Timeline {
     this.#last.at = event.at;
   }
 
-  #call(reach: Reach, from: number): Tracked {
-    return { ...reach, session: this.#session, from, to: Infinity, open: true };
+  #call(reach: Reach, from: number, agent?: string): Tracked {
+    // The spread comes last, since V8 is several times slower to add to one.
+    return { session: this.#session, agent, from, to: Infinity, open: true, ...reach };
   }
 
   #end({ id, at, ranFrom, reach, background, task, stamps }: CallEnd): void {

@@ -14,6 +14,11 @@ interface Scope {
   project?: Pick<Keys, 'root' | 'dir'>;
 }
 
+export interface Log<T> {
+  text: string;
+  records: T[];
+}
+
 /** A record that this belay must neither read nor replace. */
 class FromNewerBelay extends Problem {}
 
@@ -66,7 +71,18 @@ export class StoredRecord<T extends object> {
   }
 
   readLines(): T[] {
-    return (readStored(this.path)?.split('\n') ?? []).flatMap((line) => (line && this.#parse(line)) || []);
+    return this.readOn({ text: '', records: [] }).records;
+  }
+
+  /** Parses only what has been added, if the log still begins with what was `known`. */
+  readOn(known: Log<T>): Log<T> {
+    const text = readStored(this.path) ?? '';
+    const goesOn = known.text.endsWith('\n') && text.slice(0, known.text.length) === known.text;
+    const added = text
+      .slice(goesOn ? known.text.length : 0)
+      .split('\n')
+      .flatMap((line) => (line && this.#parse(line)) || []);
+    return { text, records: goesOn ? known.records.concat(added) : added };
   }
 
   remove(): void {
