@@ -19,8 +19,9 @@ export async function checkAfterTool({ call }: Events['PostToolUse'], hook: Hook
 /** When the call that has just ended began, if it may have written something that the rules follow. */
 function writingSince(hook: HookContext): number | undefined {
   const { session, project, arrived, now } = hook;
+  const hasRecord = recordOf(hook, 'exhibits').exists();
   // An edit to a script is judged at Stop, against what was on record before it.
-  const matters = (path: string) => !recordOf(hook, 'exhibits').exists() || mayBeOutput(path);
+  const matters = (path: string) => !hasRecord || mayBeOutput(path);
   const here = callsOf(session, now()).filter(
     ({ to, files, paths, anywhereIn }) =>
       to >= arrived &&
