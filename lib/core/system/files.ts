@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { otherForms, swapCase } from '../text/shape.ts';
 import { sizeOf } from '../text/units.ts';
 import { hasCode, Problem, unless } from './errors.ts';
@@ -80,4 +80,9 @@ export function spelledAsOnDisk(path: string): string {
   const folded = (text: string) => text.normalize('NFC').toLowerCase();
   const listed = names.includes(name) ? name : (names.find((each) => folded(each) === folded(name)) ?? name);
   return join(spelledAsOnDisk(folder), listed);
+}
+
+/** A path below `dir` without the links on the way: `figures`, where `paper/figures` is a link to it. */
+export function realName(dir: string, path: string): string {
+  return relative(dir, realPath(join(dir, path)));
 }

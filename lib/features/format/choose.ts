@@ -1,10 +1,10 @@
 import { accessSync, closeSync, constants, openSync, readSync } from 'node:fs';
-import { extname, join, relative } from 'node:path';
+import { extname, relative } from 'node:path';
 import { readonlyGlobs } from '../../core/project/readonly.ts';
 import { matchesAnywhere } from '../../core/project/user-files.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { unless } from '../../core/system/errors.ts';
-import { realPath, statOf } from '../../core/system/files.ts';
+import { realName, realPath, statOf } from '../../core/system/files.ts';
 import { isInside } from '../../core/system/paths.ts';
 import { isKnownKind, type Choice, type Chooser } from './style/chooser.ts';
 import { customTool } from './tools/custom.ts';
@@ -21,7 +21,7 @@ export function tidyablePath(workspace: Workspace, path: string): string | undef
   if (!isOurs || !isWritableFile(real)) return undefined;
   // A read-only folder may be a link to another place in the project.
   const { inside } = readonlyGlobs(workspace);
-  const linked = inside.map((glob) => relative(project.dir, realPath(join(project.dir, glob))));
+  const linked = inside.map((glob) => realName(project.dir, glob));
   const untouchable = [inside, linked, ...config.guard.generated.map(({ paths }) => paths)];
   const isNamedBy = (globs: string[]) => [path, real].some((name) => matchesAnywhere(workspace, globs, name));
   return untouchable.some(isNamedBy) ? undefined : real;

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { shown } from '../../../core/shell/types.ts';
-import { statOf } from '../../../core/system/files.ts';
+import { realName, statOf } from '../../../core/system/files.ts';
 import { forEachPaced } from '../../../core/system/walk.ts';
 import { isExhibit, possiblePaths } from '../scripts/outputs.ts';
 import { couldBe, extensionOf, isData, isFigure, isNameless, mayBeOutput } from '../scripts/paths.ts';
@@ -9,7 +9,7 @@ import { readCanon } from './canon.ts';
 import { Decks, isDeck, isWholeDocument } from './decks.ts';
 import { holdsNumbers } from './numbers.ts';
 import { indexProject, type Index, type Step } from './pipeline.ts';
-import { realName, SET_ASIDE } from './project-files.ts';
+import { SET_ASIDE } from './project-files.ts';
 import { rawDataOf, type RawData } from './staleness.ts';
 import { Tracer, type Trace } from './trace.ts';
 

@@ -1,7 +1,7 @@
 // The files and scripts of a research project. All paths are relative to it.
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { UNKNOWN } from '../../../core/shell/types.ts';
-import { realPath, versionOf } from '../../../core/system/files.ts';
+import { versionOf } from '../../../core/system/files.ts';
 import type { Matcher } from '../../../core/system/globs.ts';
 import type { System } from '../../../core/system/system.ts';
 import { walk } from '../../../core/system/walk.ts';
@@ -34,11 +34,6 @@ export async function listProject(system: System, dir: string, skips: Matcher, s
   const isWanted = (path: string) => !NOT_THE_PROJECT.test(path) && !skips(path);
   const { files, folders } = await walk(system, dir, ['', ...starts], isWanted);
   return { files: [...new Set(files)].sort(), folders };
-}
-
-/** A file's path without the links on the way, such as `paper/figures` for `figures`. */
-export function realName(dir: string, path: string): string {
-  return relative(dir, realPath(join(dir, path)));
 }
 
 /** An entry of the pipeline that has no telling extension is taken for a shell script. */

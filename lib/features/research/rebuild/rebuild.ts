@@ -7,7 +7,7 @@ import { describeStranger, strangerIn } from '../../../core/project/strangers.ts
 import type { Workspace } from '../../../core/project/workspace.ts';
 import type { ShowProgress } from '../../../core/seal/progress.ts';
 import { Problem } from '../../../core/system/errors.ts';
-import { isFile, realPath } from '../../../core/system/files.ts';
+import { isFile, realName, realPath } from '../../../core/system/files.ts';
 import { isInside, withTilde } from '../../../core/system/paths.ts';
 import { removeTree } from '../../../core/system/remove-tree.ts';
 import { run } from '../../../core/system/run.ts';
@@ -17,7 +17,6 @@ import { DAY, durationOf, SECOND } from '../../../core/text/units.ts';
 import { textOnDisk } from '../../../core/verdict/content.ts';
 import type { Audit, Exhibit } from '../exhibits/audit.ts';
 import { comparableHash } from '../exhibits/comparable.ts';
-import { realName } from '../exhibits/project-files.ts';
 import { isData } from '../scripts/paths.ts';
 import { languageOf, sourceOfFile } from '../scripts/source.ts';
 import { startsOf, type Start } from './commands.ts';
