@@ -2,7 +2,7 @@ import { findUserFile, foldersToSearch, readUserFile, shownPath } from '../../co
 import type { Workspace } from '../../core/project/workspace.ts';
 import { Problem } from '../../core/system/errors.ts';
 import { MARKDOWN_LIMIT, withoutPastedDamage } from '../../core/text/markdown.ts';
-import { joinLines, printable } from '../../core/text/shape.ts';
+import { joinLines, oneLine, printable } from '../../core/text/shape.ts';
 import { count } from '../../core/text/units.ts';
 import type { Section } from './sections.ts';
 import { openTasks, type Reading } from './tasks/open-tasks.ts';
@@ -13,6 +13,7 @@ interface TaskFile extends Reading {
 }
 
 const USUAL_NAMES = ['QUEUE.md', 'TASKS.md', 'TODO.md'];
+const MOST_UNCLEAR = 12;
 const TITLE_OF_A_MANUAL =
   /^#+ .*\b(?:(?:job|message|priority|background|e?mail) queues?|queues? (?:system|api|architecture|guide|setup))\b/i;
 const WORDS_OF_A_MANUAL =
@@ -56,15 +57,21 @@ function documentsAQueue({ name, text, usesBoxes, doubt }: TaskFile): boolean {
   return !usesBoxes && terms >= (doubt ? 3 : 5);
 }
 
-function listed({ name, lines, total, doubt, overruled }: TaskFile, passedOver: TaskFile[]): Section {
+function listed({ name, lines, unclear, total, doubt, overruled }: TaskFile, passedOver: TaskFile[]): Section {
   const body = joinLines([
     ...passedOver.map((file) => `(${file.name} may hold tasks too, but belay cannot tell which.)`),
     overruled > 0 && `(Not counted: ${count(overruled, 'unticked item')} under headings that say they are finished.)`,
     doubt && `(There may be more, and belay gives no count: ${doubt}.)`,
     lines.length > 0 ? lines.join('\n') : 'Nothing in it is open.',
+    unclear.length > 0 && `belay cannot tell whether these are or hold open tasks:\n${unclearLines(unclear)}`,
   ]);
   const title = `${total === undefined ? 'Some open tasks' : count(total, 'open task')} in ${name}`;
   return { title, body, rest: `in ${name}` };
+}
+
+function unclearLines(items: string[]): string {
+  const shown = items.slice(0, MOST_UNCLEAR).map((item) => `? ${oneLine(item, 120)}`);
+  return joinLines([...shown, items.length > shown.length && `? and ${items.length - shown.length} more`]);
 }
 
 function quoted({ name, text, doubt }: TaskFile): Section {

@@ -25,7 +25,7 @@ test.each([
   ['a legend', '## Legend\n- [ ] Open\n- [-] In progress\n## Cart\n- [-] a\n- [x] b', ['[-] a']],
   ['boxes without bullets', '[ ] a\n[x] b\n☐ c', ['a', '☐ c']],
   ['finished headings', '## Phase 1 ✅ COMPLETE\n- [ ] a\n## Cancelled\n- [ ] b\n## ✅ Tasks\n- [ ] c', ['c']],
-  ['"Complete" as a verb', '## Complete the checkout\n- a\n## Complete\n- b', ['a']],
+  ['"Complete" as a verb', '## Complete the checkout\n- Add a\n## Complete\n- b', ['Add a']],
   ['labels for headings', '**Done**\n- a\n\nTo do:\n- b', ['b']],
   ['plain tasks beside ticked ones', '## Backlog\n- a\n## Bugs\n- None yet!\n## Notes\n- b\n## Done\n- [x] c', ['a']],
   ['a legend of backticked boxes', '- `[ ]` open\n- `[~]` ongoing\n- `[x]` shipped\n## Cart\n- [~] a', ['[~] a']],
@@ -75,6 +75,7 @@ test.each([
   ['a backlog of bullets beside boxes', '- [ ] a\n## Backlog\n- b', ['a', 'b']],
   ['headings of which only some have boxes', '## T-1 a\n- [ ] b\n## T-2 c', ['b', 'T-2 c']],
   ['bullets that may be wishes or facts', '- [ ] a\n## With more time\n- b', ['a']],
+  ['a box that lost its bracket', '• [ ] a\n•  ] b', ['a']],
   ['a bullet among boxes', '- [ ] a\n- b', ['a']],
   ['next steps in prose', `- [ ] a\n## Next steps\n${PROSE}`, ['a']],
   ['a heading that is marked open and has no box', '- [ ] a\n## 🚧 Totals', ['a']],
@@ -106,6 +107,7 @@ test.each([
   ],
   ['things to do under a heading with a status', '## Tax (pending)\n- Add a\n- Fix b', ['Add a', 'Fix b']],
   ['plain lines', 'Shop:\ndark mode\ncoupons (done)\nRound the totals', ['dark mode', 'Round the totals']],
+  ['bullets that explain their heading', '# Cart\n- Add a\n# Colours\n- Then b follows', ['Add a', 'Then b follows']],
   ['a dash in a box', '- [ ] a\n- [-] b', ['a', '[-] b']],
   ['a box left open among ticked ones', '## Phase 1 (done)\n- [x] a\n- [ ] b', ['b']],
   ['a bullet that speaks of being done', '- cart, mostly done by Ada\n- b', ['cart, mostly done by Ada', 'b']],
@@ -124,9 +126,13 @@ test('a file whose tasks are only likely does not hide one that marks them', () 
   expect(project.belay('context').stdout).toMatch(/1 open task in TODO.md\n\(TASKS.md may hold.*\n- a/);
 });
 
-test('the briefing says that there may be more, and why', () => {
+test('the briefing says that there may be more, and shows what it could not place', () => {
   const project = sandbox().project('project', { files: { 'TODO.md': '- [ ] a\n## With more time\n- b' } });
-  expect(project.belay('context').stdout).toMatch(/## Some open tasks in TODO.md\n\(There may be more.*"b".*\n- a\n/);
+  expect(project.belay('context').stdout).toMatch(
+    /## Some open tasks in TODO.md\n\(There may be more.*"b".*\n- a\n.*\n\? b\n/,
+  );
+  project.write({ 'TODO.md': `- [ ] a\n## With more time\n${'- b\n'.repeat(20)}` });
+  expect(project.belay('context').stdout).toMatch(/:\n(\? b\n){12}\? and 8 more\n/);
 });
 
 test('a manual is passed over, and a file that cannot be read as tasks is quoted without a count', () => {

@@ -1,7 +1,7 @@
 // Whether what was found in a task file can be counted.
 import { withoutPastedDamage } from '../../../core/text/markdown.ts';
 import { oneLine } from '../../../core/text/shape.ts';
-import { areMostlyActions } from './actions.ts';
+import { areMostlyActions, isAction } from './actions.ts';
 import { outlineOf } from './outline.ts';
 import { surveyOf, type Survey, type Task } from './survey.ts';
 import { markTaskHeadings } from './unmarked-headings.ts';
@@ -9,6 +9,8 @@ import { markTaskHeadings } from './unmarked-headings.ts';
 export interface Reading {
   /** The open tasks under their headings. With a doubt, only those that are marked or read as such. */
   lines: string[];
+  /** Headings and items that may be open tasks too. */
+  unclear: string[];
   /** Never given with a doubt. */
   total?: number;
   /** Why the lines may not be all, or cannot be counted. */
@@ -32,22 +34,32 @@ export function openTasks(markdown: string): Reading {
   const top = outlineOf(text);
   markTaskHeadings(top);
   const survey = surveyOf(top);
-  const { tasks, overruled, usesBoxes } = survey;
+  const { tasks, leftOver, overruled, usesBoxes } = survey;
   const doubt = doubtAbout(survey, text);
   const isGuess = doubt !== undefined && tasks.every(({ guessed }) => guessed);
-  const reading = { lines: linesOf(doubt ? worthListing(tasks) : tasks), overruled, usesBoxes, isGuess };
-  if (doubt) return { ...reading, doubt };
-  const [unsure] = survey.mayBeFinished;
-  return unsure
-    ? { ...reading, doubt: `"${oneLine(unsure, 60)}" may be finished` }
-    : { ...reading, total: tasks.length };
+  const listed = doubt ? worthListing(tasks) : tasks;
+  const reading = { lines: linesOf(listed), unclear: leftOver, overruled, usesBoxes, isGuess };
+  const unsure = doubt ?? doubtAboutCount(survey);
+  return unsure ? { ...reading, doubt: unsure } : { ...reading, total: tasks.length };
 }
 
 /** In doubt, unmarked bullets are listed only if they read as things to do. */
 function worthListing(tasks: Task[]): Task[] {
-  const isLoose = ({ guessed, form }: Task) => guessed && form === 'bullets';
   const readAsTasks = !tasks.some(isInferred) && areMostlyActions(tasks.filter(isLoose));
   return readAsTasks ? tasks : tasks.filter((task) => !isLoose(task));
+}
+
+function isLoose({ guessed, form }: Task): boolean {
+  return guessed && form === 'bullets';
+}
+
+/** Nothing is missing from the list, but some of it may be no open task. */
+function doubtAboutCount({ tasks, mayBeFinished: [unsure] }: Survey): string | undefined {
+  if (unsure) return `"${oneLine(unsure, 60)}" may be finished`;
+  const loose = tasks.filter(isLoose);
+  const titles = new Set(loose.filter(({ text }) => isAction(text)).map(({ title }) => title));
+  const described = loose.find(({ title }) => title && !titles.has(title));
+  return described && `the bullets under "${oneLine(described.title, 60)}" may describe one task`;
 }
 
 function isInferred({ guessed, form }: Task): boolean {

@@ -61,7 +61,7 @@ export function outlineOf(markdown: string): Heading {
 function asMarkdown(text: string): string {
   const listed = text.replace(UNLISTED, '$1- ').replace(UNMARKED_HEADING, '###### ');
   // Beside real bullets, an arrow or a dash starts a remark.
-  return /^[ \t]*[-*+] /m.test(listed) ? listed : listed.replace(ODD_BULLET, '$1- ');
+  return /^[ \t]*[-*+] /m.test(text) ? listed : listed.replace(ODD_BULLET, '$1- ');
 }
 
 export function headingsIn(heading: Heading): Heading[] {

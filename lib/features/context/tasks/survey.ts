@@ -78,7 +78,7 @@ class Surveyor {
   }
 
   #read(heading: Heading, above: Place): void {
-    const { role, state, title, depth, below } = heading;
+    const { role, state, title, below } = heading;
     if (role === 'sample') return;
     const steps = entriesIn(heading).filter(({ form }) => form === 'box' || form === 'row');
     const unticked = steps.filter((step) => step.state === 'open').length;
@@ -98,7 +98,7 @@ class Surveyor {
       return;
     }
     const inherits = role === 'other' || (above.role === 'task' && role === 'notes');
-    const here = { title: depth > 1 ? title : '', role: inherits ? above.role : role };
+    const here = { title: role === 'title' ? '' : title, role: inherits ? above.role : role };
     if (this.#hasTaskPerLine) this.#readLines(heading, here);
     else this.#readEntries(heading, here);
     for (const inner of below) this.#read(inner, holdsTasks && role === 'task' ? { title: here.title } : here);
