@@ -12,11 +12,12 @@ export interface Entry {
   state?: State | 'unknown';
   /** It is taken as open, but something in it says otherwise. */
   mayBeFinished?: boolean;
+  isNumbered?: boolean;
   inner: Entry[];
 }
 
 const STATUS_COLUMN =
-  /^(?:(?:current |task )?status|state|done\??|completed?\??|progress|estado|statut|статус|状态|状態|상태|[✅✓✔])$/iu;
+  /^(?:(?:current |task )?status|state|done\??|completed?\??|progress|estado|stato|statut|статус|状态|[状狀]態|상태|[✅✓✔])$/iu;
 const TASK_COLUMN = /\b(?:tasks?|to-?dos?|items?|tickets?|story|issues?|bugs?|tare[af]a)\b|任务|タスク|작업|задача/i;
 const TITLE_COLUMN = /title|name|summary|description|feature|what|work|action/i;
 const PLACEHOLDER = /^[\s*_([.…—–-]*(?:(?:none|nothing|empty|n\/a)(?: yet| here| currently| right now)?\W*)?$/i;
@@ -26,16 +27,18 @@ const UNKNOWN_BOX = /^\[\p{L}\] /u;
 const ENDS_DONE = /(?:(?<!\b(?:as|to|is)) DONE|\([Dd]one\)|✅)[\s.*]*$/u;
 const BULLET = /^\s*(?:[-*+]|\d+[.)])\s*/;
 const MARK_AND_MEANING = /^(\[.?\]|\p{Extended_Pictographic})[^\p{L}]*([\p{L} ']*)/u;
-const ID_COLUMN = /^(?:#|no\.?|key|(?:\w+ )?id)$/i;
+const ID_COLUMN = /^(?:#(?:id)?|no\.?|key|(?:\w+ )?id)$/i;
 
-export function entriesOf({ blocks }: Part, legend: Legend): Entry[] {
+export function entriesOf({ blocks, title }: Part, legend: Legend): Entry[] {
   let label: Entry['state'];
   return blocks.flatMap((block) => {
     if (block.type === 'paragraph') label = stateOfIntro(block.text.split('\n').at(-1) ?? '');
-    if (block.type === 'table') return rowsOf(block);
+    if (block.type === 'table') return rowsOf(block, stateOfTitle(title) === 'open');
     if (block.type !== 'list' || explainsMarks(block)) return [];
     const entries = block.items.flatMap((item) => entryOf(item, legend));
-    return entries.map((entry) => (entry.form === 'plain' ? { ...entry, state: label } : entry));
+    return entries.map((entry) =>
+      entry.form === 'plain' ? { ...entry, state: label, isNumbered: block.ordered } : entry,
+    );
   });
 }
 
@@ -81,7 +84,7 @@ function entryOf(item: Tokens.ListItem, legend: Legend): Entry[] {
   ];
 }
 
-function rowsOf({ header, rows }: Tokens.Table): Entry[] {
+function rowsOf({ header, rows }: Tokens.Table, isUnderOpen: boolean): Entry[] {
   const names = header.map(({ text }) => withoutEmphasis(text));
   const cells = rows.map((row) => row.map(({ text }) => text.trim()));
   const isState = (cell = '') => /^(?:\[.?\]|[✅⬜☐☑🔲])/u.test(cell) || stateOfPhrase(cell) !== undefined;
@@ -101,7 +104,8 @@ function rowsOf({ header, rows }: Tokens.Table): Entry[] {
   const isLegend =
     names.some((name) => /^(?:meaning|symbol|count|total)$/i.test(name)) ||
     (status === 0 && names.length === 2 && task === undefined);
-  if (isLegend || (status < 0 ? task === undefined : isCounts(status) && !cells[0]?.[status]?.includes('%'))) return [];
+  const isOther = task === undefined && id < 0 && !isUnderOpen;
+  if (isLegend || (status < 0 ? isOther : isCounts(status) && !cells[0]?.[status]?.includes('%'))) return [];
   const shown = [id, task ?? others[0] ?? -1, named(TITLE_COLUMN)[0] ?? -1].filter((column) => column >= 0);
   const columns = [...new Set(shown.length > 0 ? shown : others.toSorted((a, b) => width(b) - width(a)).slice(0, 1))];
 
@@ -113,7 +117,8 @@ function rowsOf({ header, rows }: Tokens.Table): Entry[] {
   return cells.flatMap((row): Entry[] => {
     const text = oneLine(columns.map((column) => row[column]).join(' '), 300);
     const isSubtitle = row.length > 2 && row.filter(Boolean).length === 1 && text.startsWith('**');
-    if (!/[\p{L}\d]/u.test(text) || isSubtitle) return [];
+    const isFiller = /^[—–-]$/.test(row[id] ?? '') && status < 0;
+    if (!/[\p{L}\d]/u.test(text) || isSubtitle || isFiller) return [];
     const isStruck = columns.some((column) => row[column]?.startsWith('~~'));
     if (status < 0)
       return [{ text, form: 'plain', state: isStruck || row.join().includes('✅') ? 'closed' : undefined, inner: [] }];

@@ -6,13 +6,13 @@ export type State = 'open' | 'closed';
 const CLOSED = `done|completed?|finished|closed|archived?|shipped|cancell?ed|resolved|fixed|merged|implemented|released|
 deployed|delivered|verified|accepted|passed|dropped|rejected|abandoned|obsolete|superseded|skipped|removed|duplicate|
 won'?t ?(?:do|fix)|not (?:doing|planned|needed)|out of scope|n/a|erledigt|fertig|abgeschlossen|terminée?s?|fait|hech[oa]s?|
-completad[oa]s?|conclu[ií]d[oa]s?|feito|fatto|selesai|готово|сделано|выполнено|завершено|已?完成?|已取消|完了(?:済み)?|완료`;
+completa[dt][oa]s?|conclu[ií]d[oa]s?|feito|fatt[oa]|selesai|готово|сделано|выполнено|завершено|已?完成?|已取消|完了(?:済み)?|완료`;
 const OPEN = `to[ _-]?dos?|open|pending|new|backlog|planned|planning|proposed|draft|ready|queued|next|up next|now|later|
 someday|upcoming|future|remaining|outstanding|active|current|doing|wip|started|ongoing|underway|in[ _-]?progress|
 in[ _-]flight|(?:in[ _-]|needs[ _-]|under )?review|testing|blocked|waiting|awaiting|on[ _-]hold|paused|parked|deferred|
 postponed|partial(?:ly)?|incomplete|unfinished|not[ _-](?:yet )?(?:started|done|completed?|implemented|fixed)|missing|tbd|
-offen|à faire|en cours|pendientes?|pendentes?|en (?:curso|progreso)|em andamento|в работе|в процессе|待办|待开始|未开始|未完成|
-进行中|未着手|進行中|未完了|대기|예정|진행 ?중`;
+offen|ouverte?|a[bp]i?ert[oa]|à faire|en cours|pendientes?|pendentes?|en (?:curso|progreso)|em andamento|a fazer|da fare|in corso|в работе|в процессе|
+待[办辦]|待[开開]始|未[开開]始|未完成|进行中|未着手|進行中|未完了|대기|예정|진행 ?중`;
 /** As a status these are clear, but as a heading or a label they mostly name a kind of work. */
 const TOPIC = /^(?:testing|review|planning|draft|duplicate)\b/i;
 const words = (list: string) => `(?:${list.replaceAll('\n', '')})`;
@@ -34,7 +34,8 @@ const SHORTCODES: [RegExp, string][] = [
 const STRUCK = /^(?:[\d.)\s]*)(?:~~|<(?:s|del|strike)>)/;
 const BOX = /^\[([^\]]{0,20})\](?![([])\s*/u;
 const SEPARATOR = /\s[-|/]+\s|-{2,}|\s[#@]|[—–:：()（）[\]]/;
-const STATUS_LINE = /(?:^|[|·] )[-*+> \t]*(?:status|state|estado|statut|статус|状态|状態|상태) ?[:：][ \t]*(.+)/im;
+const STATUS_LINE =
+  /(?:^|[|·] )[-*+> \t]*(?:status|state|estado|stato|statut|статус|状态|[状狀]態|상태) ?[:：][ \t]*(.+)/im;
 
 /** What a file's legend says that a character in a box means. */
 export type Legend = Map<string, State>;
@@ -64,7 +65,8 @@ export function stateOfTitle(text: string): State | undefined {
 export function stateOfStatus(value: string): State | undefined {
   const text = withEmoji(withoutEmphasis(value));
   const phrase = bare(text.replace(/^\[[ xX]?\]/, ''));
-  if (STARTS_OPEN.test(phrase)) return 'open';
+  // "✅ Active" is as likely said of a service as of a task.
+  if (STARTS_OPEN.test(phrase)) return TICK.test(text.slice(0, 2)) ? undefined : 'open';
   if (STARTS_CLOSED.test(phrase) || TICK.test(text) || /^(?:\[x\]|x$|yes$|100 ?%)/i.test(text)) return 'closed';
   const isUndone = UNDONE.test(text) || NOT_DONE_IN_A_STATUS.test(text) || /^(?:\[.?\]|no$|\d+ ?%|[-—–]?$)/i.test(text);
   return isUndone ? 'open' : undefined;

@@ -209,7 +209,8 @@ function isGroup(entry: Entry): boolean {
   const { text, form, inner } = entry;
   const isLabel = /^(?:\S+ ){0,2}\S+[:：]$|^(?:\w+ )?\w+$/.test(withoutEmphasis(text));
   return (
-    form !== 'box' && (holdsBoxes(entry) || (isLabel && !isAction(text) && inner.length > 0 && !inner.some(isField)))
+    form !== 'box' &&
+    (holdsBoxes(entry) || (isLabel && !entry.isNumbered && !isAction(text) && inner.length > 0 && !inner.some(isField)))
   );
 }
 
