@@ -1,64 +1,16 @@
 // When each tool call of a session ran, and what it could change.
 import { Session } from '../session/session.ts';
-import type { Log } from '../state/store.ts';
+import { LOG_START, type Bookmark } from '../state/store.ts';
 import { shortHash } from '../text/hash.ts';
 import { MINUTE } from '../text/units.ts';
-import { mayWrite, type Reach } from './reach.ts';
-
-/** A line of the session's log. Hooks run at the same time, so each only appends. */
-export type CallEvent =
-  | { kind: 'begin'; at: number; id: string; agent?: string; reach: Reach; isShell?: boolean }
-  | CallEnd
-  /** A Stop or an Esc. A call that has not ended by then was refused. */
-  | { kind: 'rest'; at: number; subagentsWorking?: boolean; runningTasks?: string[] }
-  /** The client reports that background tasks have ended. `completed` are those that ran to their end. */
-  | { kind: 'notice'; at: number; completed?: string[] }
-  /** The client has been waiting for the person's permission. */
-  | { kind: 'dialog'; at: number }
-  /** The session ended in the middle of a turn. */
-  | { kind: 'cut'; at: number };
-
-interface CallEnd {
-  kind: 'end';
-  at: number;
-  id: string;
-  /** It did not run before this, though it may have waited at a dialog. */
-  ranFrom?: number;
-  /** Stands in when its beginning was not seen. */
-  reach: Reach;
-  background?: boolean;
-  task?: string;
-  /** The change times of the files that it wrote. They hold even where a file server's clock is wrong. */
-  stamps?: number[];
-}
-
-/** Its `mentions` are hashes of the paths. */
-export interface Call extends Reach {
-  session: string;
-  from: number;
-  /** Infinity while it runs. */
-  to: number;
-  stamps?: number[];
-  /** Its end has not been seen, so it may yet turn out to have been refused. */
-  open?: boolean;
-  /** From then on it is not known to be at work: it may be a server that idles while the person types. */
-  doubtfulFrom?: number;
-}
-
-interface Tracked extends Call {
-  agent?: string;
-  task?: string;
-  /** When the turn that started a background task ended. */
-  outlived?: number;
-  /** A background task that was neither stopped nor failed. */
-  completed?: boolean;
-}
+import { Timeline, type Call, type CallBegin, type CallEvent } from './timeline.ts';
 
 /** Beside a person, a background task that runs for longer, or that has to be stopped, is taken for a server. */
 const LONGEST_JOB = 30 * MINUTE;
 
-/** A night is one turn, and its log is read after every call, so a worker keeps what it has parsed. */
-let lastRead: Log<CallEvent> = { text: '', records: [] };
+/** A night is one turn, and its log is read after every call, so a worker reads only what is new. By the log's path. */
+const known = new Map<string, { timeline: Timeline; bookmark: Bookmark }>();
+const MOST_KNOWN = 8;
 
 export function noteCall(session: Session, event: CallEvent): void {
   // An argument that looks like a file's name may be a password.
@@ -74,9 +26,12 @@ export function callsOf(
   now: number,
   { attended = true, until }: { attended?: boolean; until?: number } = {},
 ): Call[] {
-  const timeline = new Timeline(session.id);
-  for (const event of eventsOf(session)) timeline.add(event);
-  if (until !== undefined) timeline.add({ kind: 'cut', at: until });
+  const timeline = timelineOf(session);
+  if (until !== undefined) {
+    // The cut is no line of the log, so the next reader starts afresh.
+    known.delete(logOf(session).path);
+    timeline.add({ kind: 'cut', at: until });
+  }
   return timeline.calls().map((call) => {
     const { from, to, outlived, completed } = call;
     if (outlived === undefined || !attended) return call;
@@ -108,101 +63,31 @@ function earlierTurnsOf(session: Session) {
 }
 
 /** The calls that began and have not ended. For a session at rest, they were refused. */
-export function unendedCalls(session: Session): Extract<CallEvent, { kind: 'begin' }>[] {
-  const events = eventsOf(session);
-  const ended = new Set(events.flatMap((event) => (event.kind === 'end' ? event.id : [])));
-  return events.filter((event) => event.kind === 'begin').filter(({ id }) => !ended.has(id));
+export function unendedCalls(session: Session): CallBegin[] {
+  return [...timelineOf(session).unended.values()];
 }
 
 /** The background tasks that were running at the session's last rest. */
 export function lingeringTasks(session: Session): string[] {
-  return lastRest(session)?.runningTasks ?? [];
+  return timelineOf(session).lastRest?.runningTasks ?? [];
 }
 
 export function awaitsSubagents(session: Session): boolean {
-  return Boolean(lastRest(session)?.subagentsWorking);
+  return Boolean(timelineOf(session).lastRest?.subagentsWorking);
 }
 
-function lastRest(session: Session) {
-  return eventsOf(session).findLast((event) => event.kind === 'rest');
-}
-
-function eventsOf(session: Session): CallEvent[] {
-  lastRead = logOf(session).readOn(lastRead);
-  return lastRead.records;
+function timelineOf(session: Session): Timeline {
+  const log = logOf(session);
+  const { timeline, bookmark } = known.get(log.path) ?? { timeline: new Timeline(session.id), bookmark: LOG_START };
+  const read = log.readOn(bookmark);
+  known.delete(log.path);
+  if (!read) return timelineOf(session);
+  for (const event of read.added) timeline.add(event);
+  known.set(log.path, { timeline, bookmark: read.bookmark });
+  for (const path of [...known.keys()].slice(0, -MOST_KNOWN)) known.delete(path);
+  return timeline;
 }
 
 function logOf(session: Session) {
   return session.record<CallEvent>('calls');
-}
-
-class Timeline {
-  readonly #session: string;
-  readonly #ran: Tracked[] = [];
-  readonly #begun = new Map<string, Tracked>();
-  #tasks: Tracked[] = [];
-  #last = { at: 0, notice: 0 };
-  /** By agent. Only its latest call can still be running when a session is cut off. */
-  readonly #latest = new Map<string | undefined, Tracked>();
-
-  constructor(session: string) {
-    this.#session = session;
-  }
-
-  calls(): Tracked[] {
-    return [...this.#ran, ...this.#begun.values()].filter(mayWrite);
-  }
-
-  add(event: CallEvent): void {
-    if (event.kind === 'begin') {
-      const call = this.#call(event.reach, event.at, event.agent);
-      this.#begun.set(event.id, call);
-      this.#latest.set(event.agent, call);
-    } else if (event.kind === 'end') this.#end(event);
-    else if (event.kind === 'rest') this.#rest(event);
-    else if (event.kind === 'cut') this.#cut(event.at);
-    // The dialog may never be answered, so the call is not taken to have run unless it is seen to end.
-    else if (event.kind === 'dialog') this.#latest.clear();
-    else this.#notice(event);
-    this.#last.at = event.at;
-  }
-
-  #call(reach: Reach, from: number, agent?: string): Tracked {
-    // The spread comes last, since V8 is several times slower to add to one.
-    return { session: this.#session, agent, from, to: Infinity, open: true, ...reach };
-  }
-
-  #end({ id, at, ranFrom, reach, background, task, stamps }: CallEnd): void {
-    const call = this.#begun.get(id) ?? this.#call(reach, ranFrom ?? (this.#last.at || at));
-    this.#begun.delete(id);
-    Object.assign(call, { from: Math.max(call.from, ranFrom ?? 0), open: false, stamps });
-    if (background || task) call.task = task ?? '';
-    if (call.task !== undefined || call.detaches) this.#tasks.push(call);
-    else call.to = at;
-    this.#ran.push(call);
-  }
-
-  #notice({ at, completed = [] }: Extract<CallEvent, { kind: 'notice' }>): void {
-    this.#last.notice = at;
-    for (const call of this.#tasks) call.completed ||= call.task ? completed.includes(call.task) : completed.length > 0;
-  }
-
-  #rest({ at, subagentsWorking, runningTasks = [] }: Extract<CallEvent, { kind: 'rest' }>): void {
-    for (const [id, { agent }] of this.#begun) if (!subagentsWorking || !agent) this.#begun.delete(id);
-    if (subagentsWorking) return;
-    for (const call of this.#tasks) {
-      const isRunning = call.task ? runningTasks.includes(call.task) : call.task === '' && runningTasks.length > 0;
-      if (isRunning) call.outlived ??= at;
-      else call.to = this.#last.notice > (call.outlived ?? call.from) ? this.#last.notice : at;
-    }
-    this.#tasks = this.#tasks.filter(({ to }) => to === Infinity);
-  }
-
-  #cut(at: number): void {
-    const running = [...this.#begun.values()].filter((call) => this.#latest.get(call.agent) === call);
-    for (const call of [...running, ...this.#tasks]) Object.assign(call, { to: at, open: false });
-    this.#ran.push(...running);
-    this.#begun.clear();
-    this.#tasks = [];
-  }
 }

@@ -2,7 +2,7 @@
 import { isPattern, mayName } from '../shell/paths.ts';
 import { isInside } from '../system/paths.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Call } from './calls.ts';
+import type { Call } from './timeline.ts';
 
 /** File times lag the clock by a few milliseconds. */
 export const FILE_TIME_LAG = 12;

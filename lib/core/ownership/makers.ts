@@ -2,7 +2,8 @@
 import type { Workspace } from '../project/workspace.ts';
 import { Session } from '../session/session.ts';
 import { mayName } from '../shell/paths.ts';
-import { allCallsOf, type Call } from './calls.ts';
+import { allCallsOf } from './calls.ts';
+import type { Call } from './timeline.ts';
 import { overlaps } from './claims.ts';
 import type { Program } from './means.ts';
 import { turnsIn } from './turns.ts';

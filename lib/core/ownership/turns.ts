@@ -7,7 +7,8 @@ import { readEach, recordOf } from '../state/store.ts';
 import { statOf } from '../system/files.ts';
 import type { ProcessId } from '../system/process-id.ts';
 import { MINUTE } from '../text/units.ts';
-import { callsOf, type Call } from './calls.ts';
+import { callsOf } from './calls.ts';
+import type { Call } from './timeline.ts';
 import { NOWHERE } from './reach.ts';
 
 /** Where a session stands in one worktree. It exists from when the session enters that until it ends. */

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { CANNOT_WRITE, Problem, unless } from '../system/errors.ts';
-import { isFile, readStored } from '../system/files.ts';
+import { isFile, readFrom, readStored } from '../system/files.ts';
 import { appendToFile, replaceFile } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { shortHash } from '../text/hash.ts';
@@ -14,10 +14,14 @@ interface Scope {
   project?: Pick<Keys, 'root' | 'dir'>;
 }
 
-export interface Log<T> {
-  text: string;
-  records: T[];
+/** How far a log has been read. Its last bytes tell it from a later log of the same name. */
+export interface Bookmark {
+  end: number;
+  last: Buffer;
 }
+
+export const LOG_START: Bookmark = { end: 0, last: Buffer.alloc(0) };
+const BOOKMARK_BYTES = 1024;
 
 /** A record that this belay must neither read nor replace. */
 class FromNewerBelay extends Problem {}
@@ -71,18 +75,19 @@ export class StoredRecord<T extends object> {
   }
 
   readLines(): T[] {
-    return this.readOn({ text: '', records: [] }).records;
+    return this.#parseLines(readStored(this.path) ?? '');
   }
 
-  /** Parses only what has been added, if the log still begins with what was `known`. */
-  readOn(known: Log<T>): Log<T> {
-    const text = readStored(this.path) ?? '';
-    const goesOn = known.text.endsWith('\n') && text.slice(0, known.text.length) === known.text;
-    const added = text
-      .slice(goesOn ? known.text.length : 0)
-      .split('\n')
-      .flatMap((line) => (line && this.#parse(line)) || []);
-    return { text, records: goesOn ? known.records.concat(added) : added };
+  /** The whole lines that follow the bookmark. Undefined if the log no longer holds what was read up to there. */
+  readOn({ end, last }: Bookmark): { added: T[]; bookmark: Bookmark } | undefined {
+    const start = end - last.length;
+    const bytes = readFrom(this.path, start);
+    if (!bytes.subarray(0, last.length).equals(last)) return undefined;
+    const whole = bytes.subarray(0, bytes.lastIndexOf('\n') + 1);
+    return {
+      added: this.#parseLines(whole.toString('utf8', last.length)),
+      bookmark: { end: start + whole.length, last: Buffer.from(whole.subarray(-BOOKMARK_BYTES)) },
+    };
   }
 
   remove(): void {
@@ -91,6 +96,10 @@ export class StoredRecord<T extends object> {
 
   #stamped(record: T): string {
     return JSON.stringify({ v: this.#kind.version, ...record });
+  }
+
+  #parseLines(text: string): T[] {
+    return text.split('\n').flatMap((line) => (line && this.#parse(line)) || []);
   }
 
   #parse(text: string): T | undefined {

@@ -1,4 +1,15 @@
-import { lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  statSync,
+  type Stats,
+} from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { otherForms, swapCase } from '../text/shape.ts';
 import { sizeOf } from '../text/units.ts';
@@ -40,6 +51,18 @@ export function realPath(path: string): string {
 /** A file that a program wrote. Undefined when there is none. */
 export function readStored(path: string): string | undefined {
   return unless(['ENOENT', 'ENOTDIR'], () => readFileSync(path, 'utf8'));
+}
+
+/** Empty when the file is shorter than that, or missing. */
+export function readFrom(path: string, start: number): Buffer {
+  const file = unless(['ENOENT', 'ENOTDIR'], () => openSync(path, 'r'));
+  if (file === undefined) return Buffer.alloc(0);
+  try {
+    const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(file).size - start));
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, start));
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** A file that a person wrote, less any BOM and with LF line ends. Undefined when there is none. */

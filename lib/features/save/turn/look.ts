@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { onDisk, readable, type RawPath } from '../../../core/git/raw-path.ts';
 import type { PathStatus } from '../../../core/git/status.ts';
 import { diffTrees, missingObjects, type TreeChange } from '../../../core/git/trees.ts';
-import type { Call } from '../../../core/ownership/calls.ts';
+import type { Call } from '../../../core/ownership/timeline.ts';
 import { Claims, FILE_TIME_LAG } from '../../../core/ownership/claims.ts';
 import {
   compact,
@@ -52,6 +52,7 @@ export async function look(worktree: Worktree, options: LookOptions = {}): Promi
   const [ledger, since] = known ? [known, lastLook(workspace)] : [emptyLedger(), 0];
   const turns = () => turnsIn(workspace, repo.root);
   const reflog = reflogMark(repo);
+  if (ledger.dirty.size > 0 && options.onChanges) setImmediate(options.onChanges);
   const captured = await captureFor(worktree, ledger, since, options);
   await noteIgnored(worktree, captured, Math.max(0, ...turns().map(({ started }) => started)));
 
