@@ -12,6 +12,11 @@ import type { Worktree } from './worktree.ts';
 
 const BATCH_BYTES = 16 * MEGABYTE;
 
+const MOST_REMEMBERED = 20_000;
+
+/** The files in which this process has found nothing, while the project's `.env` files held these values. */
+let clean = { values: '', files: new Set<string>() };
+
 interface Found {
   secrets: { entry: Entry; secret: Secret }[];
   conflicted: Set<RawPath>;
@@ -65,15 +70,22 @@ async function readThrough(worktree: Worktree, entries: Entry[]): Promise<Found>
   if (files.length === 0) return found;
   const near = files.map(({ path }) => join(worktree.repo.root, readable(path)));
   const known = envSecrets(worktree.workspace.project, { near, reach: 'thorough' });
-  for (const batch of inBatches(worktree, files)) {
+  const values = known.map(({ value }) => value).join('\0');
+  if (clean.values !== values || clean.files.size > MOST_REMEMBERED) clean = { values, files: new Set() };
+  const { files: seen } = clean;
+  const keyOf = ({ id, path }: Entry) => `${id} ${path}`;
+  const unseen = files.filter((entry) => !seen.has(keyOf(entry)));
+  for (const batch of inBatches(worktree, unseen)) {
     const blobs = await readBlobs(
       worktree,
       batch.map(({ id }) => id),
     );
     for (const [index, entry] of batch.entries()) {
       const text = String(blobs[index]);
-      for (const secret of findSecrets(text, readable(entry.path), known)) found.secrets.push({ entry, secret });
+      const secrets = findSecrets(text, readable(entry.path), known);
+      for (const secret of secrets) found.secrets.push({ entry, secret });
       if (hasConflictMarkers(text)) found.conflicted.add(entry.path);
+      else if (secrets.length === 0) seen.add(keyOf(entry));
     }
   }
   return found;
