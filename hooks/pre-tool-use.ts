@@ -9,6 +9,12 @@ import { RULES } from './rules.ts';
 export default async function onPreToolUse(event: Events['PreToolUse'], hook: HookContext): Promise<Outcome> {
   const { outcome, model } = await guard(event, hook, RULES);
   if (outcome.block) return outcome;
+  const [change, ...more] = model?.changes ?? [];
+  if (hook.isWorker && hook.project.optedIn && event.call.kind !== 'shell' && change && more.length === 0)
+    hook.later('format', async (later) =>
+      // The hook after the call reports what fails.
+      (await import('../lib/features/format/ahead.ts')).formatAhead(later, change).catch(() => {}),
+    );
   const noted = await attempt('turn', () => beforeCall(event, hook, model));
   return combine(outcome, noted, keepCopies(hook, model?.changes ?? []));
 }

@@ -22,7 +22,7 @@ export function askAboutNewText<A extends Answer>(scene: Scene, question: string
 /** About the whole file as the call would leave it. Null when there is no such file, or it is very large. */
 export function askAboutFile<A extends Answer>(scene: Scene, question: string, path: string, judge: Judge<A>) {
   return scene.facts.ask(`${question}, in ${path}`, () => {
-    const text = writesTo(scene, path).reduce(applyChange, textOnDisk(path));
+    const text = writesTo(scene, path).reduce(textAfter, textOnDisk(path));
     return text === undefined ? null : judge(text);
   });
 }
@@ -35,7 +35,7 @@ export function textOnDisk(path: string, limit = LARGEST_READ): string | undefin
   });
 }
 
-function applyChange(before: string | undefined, { text, edit, partial, from }: FileEffect): string | undefined {
+export function textAfter(before: string | undefined, { text, edit, partial, from }: FileEffect): string | undefined {
   if (text === undefined) return before;
   const source = edit && from ? textOnDisk(from) : before;
   if (edit) return (source === undefined ? undefined : edit(source)) ?? text;

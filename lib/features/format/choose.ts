@@ -13,12 +13,18 @@ const SHEBANGS = { py: /^#!.*\b(?:python[\d.]*|uv run)\b/, sh: /^#!.*\b(?:ba|da|
 const MACHINE_MADE = /(?:[.-]lock\.(?:json|ya?ml)|\/npm-shrinkwrap\.json|\.min\.\w+)$/;
 const OTHER_PEOPLES = /(?:^|\/)(?:\.git|node_modules|\.venv|site-packages)\//;
 
-/** The real path of a file that belay may tidy: in the project, its own, and not read-only. */
+/** The real path of a file that belay may tidy. */
 export function tidyablePath(workspace: Workspace, path: string): string | undefined {
+  const real = ownPath(workspace, path);
+  return real && isWritableFile(real) ? real : undefined;
+}
+
+/** The real path, if it is in the project, its own, and not read-only. The file need not exist. */
+export function ownPath(workspace: Workspace, path: string): string | undefined {
   const { project, config } = workspace;
   const real = realPath(path);
   const isOurs = isInside(real, project.dir) && !OTHER_PEOPLES.test(relative(project.dir, real));
-  if (!isOurs || !isWritableFile(real)) return undefined;
+  if (!isOurs) return undefined;
   // A read-only folder may be a link to another place in the project.
   const { inside } = readonlyGlobs(workspace);
   const linked = inside.map((glob) => realName(project.dir, glob));

@@ -12,8 +12,8 @@ export interface Formatted {
 
 /** Formats one file, unless that would impose a style on it. Returns its syntax error, if that is new. */
 export async function restyle(
-  { configured }: Job,
-  file: SourceFile,
+  { configured }: Pick<Job, 'configured'>,
+  file: Pick<SourceFile, 'path' | 'text' | 'original' | 'rewrite'>,
   format: (text: string) => Promise<Formatted>,
   isExcluded = async () => false,
 ): Promise<Finding[]> {

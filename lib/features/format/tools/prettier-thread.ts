@@ -16,6 +16,8 @@ export interface Question {
   text: string;
   /** From the file's folder up to the top of the project. */
   folders: string[];
+  /** The same question is likely to come again, and its answer is kept for that. */
+  isAhead?: boolean;
 }
 
 export interface Answer extends Formatted {
@@ -27,6 +29,9 @@ export interface Answer extends Formatted {
 /** prettier does not cache this search, which takes longer than formatting a small file. */
 const configByFolder = new Map<string, Promise<string | null>>();
 const knownConfigs = new Set<string>();
+/** By options and text. */
+const prepared = new Map<string, Answer>();
+const MOST_PREPARED = 8;
 
 parentPort?.on('message', (question: Question) => {
   void answer(question)
@@ -34,7 +39,7 @@ parentPort?.on('message', (question: Question) => {
     .then((reply) => parentPort?.postMessage(reply));
 });
 
-async function answer({ program, path, text, folders }: Question): Promise<Answer> {
+async function answer({ program, path, text, folders, isAhead }: Question): Promise<Answer> {
   const prettier: typeof Prettier = createRequire(__filename)(program);
   // prettier finds plugins from the working directory, which a thread cannot change.
   process.cwd = () => dirname(path);
@@ -48,7 +53,11 @@ async function answer({ program, path, text, folders }: Question): Promise<Answe
   const configFile = await search;
   if (configFile) process.cwd = () => dirname(configFile);
   const options = { ...(await prettier.resolveConfig(path, { editorconfig: true })), filepath: path };
-  const result = await format(prettier, text, options);
+  const asked = JSON.stringify(options) + text;
+  const result = prepared.get(asked) ?? (await format(prettier, text, options));
+  prepared.delete(asked);
+  if (isAhead) prepared.set(asked, result);
+  for (const unused of [...prepared.keys()].slice(0, -MOST_PREPARED)) prepared.delete(unused);
   const key = JSON.stringify([configFile, options.plugins?.length]);
   if (!configFile || knownConfigs.has(key)) return result;
   knownConfigs.add(key);

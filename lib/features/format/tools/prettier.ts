@@ -45,10 +45,16 @@ async function formatAll(job: Job): Promise<Finding[]> {
 }
 
 /** `program` is the folder of the package. */
-export function askPackage(workspace: Workspace, program: string, path: string, text: string): Promise<Formatted> {
+export function askPackage(
+  workspace: Workspace,
+  program: string,
+  path: string,
+  text: string,
+  isAhead = false,
+): Promise<Formatted> {
   const folders = foldersToSearch(workspace, dirname(path)).filter((folder) => isInside(folder, workspace.project.dir));
   const watched = folders.flatMap((folder) =>
     [...CONFIG_FILES, '.editorconfig', 'package.json', 'package.yaml'].map((name) => join(folder, name)),
   );
-  return askPrettier({ program, path, text, folders }, watched);
+  return askPrettier({ program, path, text, folders, isAhead }, watched);
 }
