@@ -116,6 +116,7 @@ test.each([
     '1. Add a\n2. Tax\n   - x, done by Ada\n3. Fix b, half done',
     ['Add a', 'Tax', 'Fix b, half done'],
   ],
+  ['bullets above such headings', `- Add a\n## 1. Cart\n${PROSE}\n## 2. Tax\n${PROSE}`, ['Add a', '1. Cart', '2. Tax']],
   ['a dash in a box', '- [ ] a\n- [-] b', ['a', '[-] b']],
   ['a box left open among ticked ones', '## Phase 1 (done)\n- [x] a\n- [ ] b', ['b']],
   ['a bullet that speaks of being done', '- cart, mostly done by Ada\n- b', ['cart, mostly done by Ada', 'b']],

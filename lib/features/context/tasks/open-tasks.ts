@@ -45,7 +45,7 @@ export function openTasks(markdown: string): Reading {
 
 /** In doubt, unmarked bullets are listed only if they read as things to do. */
 function worthListing(tasks: Task[]): Task[] {
-  const readAsTasks = !tasks.some(isInferred) && areMostlyActions(tasks.filter(isLoose));
+  const readAsTasks = areMostlyActions(tasks.filter(isLoose));
   return readAsTasks ? tasks : tasks.filter((task) => !isLoose(task));
 }
 
