@@ -30,7 +30,10 @@ export function queueSection(workspace: Workspace, folder: string): Section | un
     passedOver.push(file);
   }
   const [first, ...others] = passedOver;
-  return first && (first.lines.length > 0 ? listed(first, others) : quoted(first));
+  if (!first) return undefined;
+  // Where every box is ticked, the file's beginning would show only finished work.
+  const isWorthListing = first.lines.length > 0 || (first.usesBoxes && first.unclear.length > 0);
+  return isWorthListing ? listed(first, others) : quoted(first);
 }
 
 /** The nearest first. */
@@ -62,10 +65,11 @@ function listed({ name, lines, unclear, total, doubt, overruled }: TaskFile, pas
     ...passedOver.map((file) => `(${file.name} may hold tasks too, but belay cannot tell which.)`),
     overruled > 0 && `(Not counted: ${count(overruled, 'unticked item')} under headings that say they are finished.)`,
     doubt && `(There may be more, and belay gives no count: ${doubt}.)`,
-    lines.length > 0 ? lines.join('\n') : 'Nothing in it is open.',
+    lines.length > 0 ? lines.join('\n') : `Nothing in it is ${doubt ? 'marked as ' : ''}open.`,
     unclear.length > 0 && `belay cannot tell whether these are or hold open tasks:\n${unclearLines(unclear)}`,
   ]);
-  const title = `${total === undefined ? 'Some open tasks' : count(total, 'open task')} in ${name}`;
+  const uncounted = lines.length > 0 ? 'Some open tasks' : 'Tasks';
+  const title = `${total === undefined ? uncounted : count(total, 'open task')} in ${name}`;
   return { title, body, rest: `in ${name}` };
 }
 

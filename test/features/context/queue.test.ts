@@ -21,6 +21,7 @@ test.each([
   ['the same fields under each heading', '## a\n- Ziel: x\n- Zeit: y\n## b\n- Ziel: z\n- Zeit: y', ['a', 'b']],
   ['a table under an open heading', '## Next\n| Was | Wann |\n|-|-|\n| a | Mai |\n## Done\n- b', ['a']],
   ['a table of ids with an empty row', '| ID | 功能 |\n|-|-|\n| 7 | a |\n| — | 尚無 |', ['7 a']],
+  ['an indented file', '    1) a\n    2) b', ['a', 'b']],
   ['emoji', '- ✅ a\n- ⬜ b\n- c ✅\n- 🚧 d', ['⬜ b', '🚧 d']],
   ['only finished items are marked', '- a (done)\n- b\n- DONE: c', ['b']],
   ['words in the box', '- [done] a\n- [in-progress] b\n- [✅] c\n- [cancelled] d', ['[in-progress] b']],
@@ -117,6 +118,7 @@ test.each([
     ['Add a', 'Tax', 'Fix b, half done'],
   ],
   ['bullets above such headings', `- Add a\n## 1. Cart\n${PROSE}\n## 2. Tax\n${PROSE}`, ['Add a', '1. Cart', '2. Tax']],
+  ['a free status under an open heading', '## Remaining\n### a\nStatus: half the form is there', ['a']],
   ['a dash in a box', '- [ ] a\n- [-] b', ['a', '[-] b']],
   ['a box left open among ticked ones', '## Phase 1 (done)\n- [x] a\n- [ ] b', ['b']],
   ['a bullet that speaks of being done', '- cart, mostly done by Ada\n- b', ['cart, mostly done by Ada', 'b']],
@@ -142,6 +144,13 @@ test('the briefing says that there may be more, and shows what it could not plac
   );
   project.write({ 'TODO.md': `- [ ] a\n## With more time\n${'- b\n'.repeat(20)}` });
   expect(project.belay('context').stdout).toMatch(/:\n(\? b\n){12}\? and 8 more\n/);
+});
+
+test('a list whose boxes are all ticked is not quoted, whatever else it holds', () => {
+  const project = sandbox().project('project', { files: { 'TODO.md': '- [x] the cart\n## Choices\n- b' } });
+  const { stdout } = project.belay('context');
+  expect(stdout).toMatch(/## Tasks in TODO.md\n.*no count.*\nNothing in it is marked as open.\n.*\n\? b\n/);
+  expect(stdout).not.toContain('the cart');
 });
 
 test('a manual is passed over, and a file that cannot be read as tasks is quoted without a count', () => {

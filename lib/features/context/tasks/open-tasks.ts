@@ -38,7 +38,8 @@ export function openTasks(markdown: string): Reading {
   const doubt = doubtAbout(survey, text);
   const isGuess = doubt !== undefined && tasks.every(({ guessed }) => guessed);
   const listed = doubt ? worthListing(tasks) : tasks;
-  const reading = { lines: linesOf(listed), unclear: leftOver, overruled, usesBoxes, isGuess };
+  const unclear = [...leftOver, ...(listed === tasks ? [] : tasks.filter(isLoose).map((task) => task.text))];
+  const reading = { lines: linesOf(listed), unclear, overruled, usesBoxes, isGuess };
   const unsure = doubt ?? doubtAboutCount(survey);
   return unsure ? { ...reading, doubt: unsure } : { ...reading, total: tasks.length };
 }

@@ -43,7 +43,7 @@ const FIELD =
   /^[-*+ \t]*(?:owner|assignee|priority|estimate|effort|due|depends on|dependencies|acceptance(?: criteria)?|description|task) ?:/im;
 
 export function outlineOf(markdown: string): Heading {
-  const text = asMarkdown(markdown);
+  const text = asMarkdown(outdented(markdown));
   const legend = legendIn(text);
   const parts = partsOf(text);
   const titles = parts.filter(({ depth }) => depth === 1);
@@ -56,6 +56,12 @@ export function outlineOf(markdown: string): Heading {
     open.push(heading);
   }
   return open[0] as Heading;
+}
+
+/** A file that is indented as a whole is no block of code. */
+function outdented(text: string): string {
+  const indent = /^[ \t]+(?=\S)/m.exec(text)?.[0];
+  return !indent || /^\S/m.test(text) ? text : text.replace(new RegExp(`^${indent}`, 'gm'), '');
 }
 
 function asMarkdown(text: string): string {

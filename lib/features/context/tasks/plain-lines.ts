@@ -20,6 +20,6 @@ function isJotting(line: string): boolean {
 }
 
 export function isOpenLine(line: string): boolean {
-  const isLabel = /[:：]\W*$|^\s*[#<]/.test(line) || stateOfTitle(line) !== undefined;
+  const isLabel = /[:：]\W*$|^\s*</.test(line) || stateOfTitle(line) !== undefined;
   return /\p{L}/u.test(line) && !isLabel && markOf(line, new Map())?.state !== 'closed';
 }

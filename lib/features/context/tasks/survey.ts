@@ -1,5 +1,6 @@
 // Sorts all that a task file holds into open tasks, what is surely none, and what is left over.
 import { withoutEmphasis } from '../../../core/text/markdown.ts';
+import { joinLines } from '../../../core/text/shape.ts';
 import { areMostlyActions, isAction } from './actions.ts';
 import { flatten, type Entry } from './entries.ts';
 import { entriesIn, headingsIn, type Heading } from './outline.ts';
@@ -124,8 +125,11 @@ class Surveyor {
     const guessed = heading.role === 'likely task';
     // Without a status of its own, it may be finished by what a table or its own text says.
     const mayBeDone = this.#hasFinishedRows || entriesIn(heading).some((entry) => entry.state === 'closed');
-    if (state === 'unknown' || (!state && mayBeDone)) this.survey.leftOver.push(title);
-    else this.survey.tasks.push({ form: 'headings', title: above.title, text: title, indent: '', guessed });
+    const isUnsure = state === 'unknown' || (!state && mayBeDone);
+    // Under "Remaining", a status in free words tells how far the task has got.
+    if (isUnsure && above.role !== 'list') return void this.survey.leftOver.push(title);
+    this.survey.tasks.push({ form: 'headings', title: above.title, text: title, indent: '', guessed });
+    if (isUnsure) this.survey.mayBeFinished.push(title);
   }
 
   #readLines({ lines }: Heading, { title, role }: Place): void {
@@ -156,7 +160,7 @@ class Surveyor {
     const hasTaskInText = lines.some((line) => isAction(line) && isOpenLine(line));
     const hasOnlyTextLeft = role === 'list' && entries.length > 0 && found.length === 0 && !this.#hasOpenBoxes;
     if (((isOnlyText || hasOnlyTextLeft) && textCounts) || (hasGuessed && (mayBeDetails || hasTaskInText)))
-      this.survey.leftOver.push(title || 'Its first list');
+      this.survey.leftOver.push(joinLines([title, lines[0] ?? entries[0]?.text], ': '));
   }
 
   #unmarkedIn({ role, entries, prose }: Heading, here: Place): Unmarked {
