@@ -11,15 +11,15 @@ if (!process.getBuiltinModule) {
   process.exit(1);
 }
 
-const bundle = join(__dirname, 'belay.cjs');
+const [, , mode, event = ''] = process.argv;
+const role = mode === '--hook' ? event.replace(/\W/g, '') : mode === '--worker' ? 'worker' : 'command';
+const bundle = join(__dirname, `${['SessionStart', 'PreToolUse'].includes(role) ? role : 'belay'}.cjs`);
 const descriptor = openSync(bundle, 'r');
 const { ino, mtimeMs } = fstatSync(descriptor);
 const source = readFileSync(descriptor).toString('latin1');
 closeSync(descriptor);
 
 // A cache for each event holds just the functions which that event calls.
-const [, , mode, event = ''] = process.argv;
-const role = mode === '--hook' ? event.replace(/\W/g, '') : mode === '--worker' ? 'worker' : 'command';
 const cacheFile = join(__dirname, 'cache', `${role}-${process.version}-${ino}-${mtimeMs}`);
 const cachedData = ifPossible(() => readFileSync(cacheFile));
 const script = new Script(source, { filename: bundle, cachedData });

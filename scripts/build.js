@@ -1,6 +1,6 @@
 // Builds dist/, which is the whole program: `belay install` copies it as it is.
-import { chmodSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.js';
 
@@ -19,36 +19,57 @@ const common = {
 };
 
 rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
 
-const { metafile, outputFiles } = await build({
-  ...common,
-  entryPoints: ['lib/main.ts'],
-  outfile: 'dist/belay.cjs',
-  write: false,
-  minify: true,
-  lineLimit: 200,
-  metafile: true,
-  // Read only after a crash, so that its stack points into the source.
-  sourcemap: 'external',
-  sourcesContent: false,
-  // start.cjs runs the bundle as a script, in which there is no import().
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': 'bundleUrl' },
-  banner: {
-    js: '(function (require, __dirname, __filename) { "use strict"; const bundleUrl = `file://${encodeURI(__filename)}`;',
-  },
-  footer: { js: '})' },
-});
+const { inputs } = await bundle('belay');
+// These two often run without a worker, and V8 loads a smaller file sooner.
+await bundle('SessionStart', onlyHook('session-start.ts'));
+await bundle('PreToolUse', onlyHook('pre-tool-use.ts'));
 const entryPoints = { start: 'lib/start.ts', 'prettier-thread': 'lib/features/format/tools/prettier-thread.ts' };
 await build({ ...common, entryPoints, outdir: 'dist', outExtension: { '.js': '.cjs' } });
-
-// esbuild leaves regular expressions as written. As pure ASCII the bundle loads without being decoded.
-const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uFFFF]/g, escape));
 
 cpSync(join(root, 'hooks', 'launcher'), dist, { recursive: true });
 for (const id of readdirSync(clients).filter((name) => !name.includes('.')))
   cpSync(join(clients, id, 'launcher.sh'), join(dist, `client-${id}.sh`));
 for (const name of ['contexts', 'LICENSE']) cpSync(join(root, name), join(dist, name), { recursive: true });
 for (const name of ['start.cjs', 'belay.sh']) chmodSync(join(dist, name), 0o755);
-writeFileSync(join(dist, 'NOTICES.txt'), noticesFor(root, Object.keys(metafile.inputs)));
+writeFileSync(join(dist, 'NOTICES.txt'), noticesFor(root, Object.keys(inputs)));
+
+async function bundle(name, ...plugins) {
+  const { metafile, outputFiles } = await build({
+    ...common,
+    plugins,
+    entryPoints: ['lib/main.ts'],
+    outfile: `dist/${name}.cjs`,
+    write: false,
+    minify: true,
+    lineLimit: 200,
+    metafile: true,
+    // Read only after a crash, so that its stack points into the source.
+    sourcemap: 'external',
+    sourcesContent: false,
+    // start.cjs runs the bundle as a script, in which there is no import().
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: {
+      js: '(function (require, __dirname, __filename) { "use strict"; const bundleUrl = `file://${encodeURI(__filename)}`;',
+    },
+    footer: { js: '})' },
+  });
+  // esbuild leaves regular expressions as written. As pure ASCII the bundle loads without being decoded.
+  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uFFFF]/g, escape));
+  return metafile;
+}
+
+/** Leaves out the command line, the worker and the other events' handlers. */
+function onlyHook(handler) {
+  const isLeftOut = ({ kind, importer, path }) =>
+    kind === 'dynamic-import' &&
+    ['lib/main.ts', 'hooks/dispatch.ts'].some((file) => importer === join(root, file)) &&
+    !['one-shot.ts', handler].includes(basename(path));
+  return {
+    name: 'only-hook',
+    setup: ({ onResolve }) => onResolve({ filter: /\.ts$/ }, (found) => (isLeftOut(found) ? { external: true } : null)),
+  };
+}

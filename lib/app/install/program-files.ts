@@ -10,6 +10,8 @@ import type { InstallStep } from './step.ts';
 /** What each installed copy makes for itself. */
 const LOCAL = /^(cache(\/|$)|node-path$|\.gitignore$)/;
 const ENTRY = 'launch.sh';
+/** Each loads what comes before it. */
+const LAST = ['start.cjs', ENTRY];
 
 /** Each file is swapped atomically and the entry comes last, so a running session always finds a whole program. */
 export function installProgram({ program }: Places): InstallStep[] {
@@ -18,7 +20,7 @@ export function installProgram({ program }: Places): InstallStep[] {
     ['.gitignore', Buffer.from('*\n')],
     ['node-path', Buffer.from(`${process.execPath}\n`)],
     ...filesIn(programFile())
-      .sort((a, b) => Number(a === ENTRY) - Number(b === ENTRY))
+      .sort((a, b) => LAST.indexOf(a) - LAST.indexOf(b))
       .map((name) => [name, readFileSync(programFile(name))] as const),
   ]);
   const changed = [...wanted].filter(

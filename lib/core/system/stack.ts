@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { SourceMap } from 'node:module';
+import { escapeRegExp } from '../text/shape.ts';
 import { CANNOT_WRITE, hasCode, Problem } from './errors.ts';
-import { programFile } from './program.ts';
 
 const MOST_FRAMES = 12;
 
@@ -13,7 +13,8 @@ let sourceMap: SourceMap | undefined;
  */
 export function stackOf(error: unknown): string | undefined {
   if (!(error instanceof Error) || error instanceof Problem || hasCode(error, ...CANNOT_WRITE)) return undefined;
-  const frames = [...(error.stack ?? '').matchAll(/^ +at .*belay\.cjs:(\d+):(\d+)\)?$/gm)].slice(0, MOST_FRAMES);
+  const frame = new RegExp(`^ +at .*${escapeRegExp(__filename)}:(\\d+):(\\d+)\\)?$`, 'gm');
+  const frames = [...(error.stack ?? '').matchAll(frame)].slice(0, MOST_FRAMES);
   try {
     return frames.flatMap(([, line, column]) => inSource(Number(line), Number(column))).join(' ') || undefined;
   } catch {
@@ -24,7 +25,7 @@ export function stackOf(error: unknown): string | undefined {
 
 function inSource(line: number, column: number): string[] {
   const { SourceMap } = process.getBuiltinModule('node:module');
-  sourceMap ??= new SourceMap(JSON.parse(readFileSync(programFile('belay.cjs.map'), 'utf8')));
+  sourceMap ??= new SourceMap(JSON.parse(readFileSync(`${__filename}.map`, 'utf8')));
   const entry = sourceMap.findEntry(line - 1, column - 1);
   if (!('originalSource' in entry)) return [];
   return [`${entry.originalSource.replace(/^(\.\.\/)+/, '')}:${entry.originalLine + 1}`];

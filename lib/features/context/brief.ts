@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { repoAt } from '../../core/git/locate.ts';
 import { combine, fault, told, type Outcome } from '../../core/hook/outcome.ts';
 import { fitting } from '../../core/host/reply.ts';
@@ -53,13 +54,14 @@ export async function brief(
   };
 
   const standing = orNothing('the git status', () => repo && readStanding(workspace, repo));
+  // git starts first, and runs while the rest is loaded and read.
+  await breathe();
   const { command: commands } = workspace.config.context;
   // A ticket that is missing, or a server that is down, is no fault of belay's.
   const leftOut = (title: string) => (error: unknown) => {
     faults.push(told('context', `The briefing lacks "${oneLine(title, 100)}". ${messageOf(error)}`));
     return undefined;
   };
-  // The Markdown parser is loaded while git runs.
   const sections = await Promise.all([
     section('the handover', 35, async () =>
       session && compacted
