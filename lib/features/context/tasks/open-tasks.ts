@@ -64,16 +64,16 @@ function doubtAboutCount({ tasks, mayBeFinished: [unsure] }: Survey): string | u
 }
 
 function isInferred({ guessed, form }: Task): boolean {
-  return guessed && (form === 'headings' || form === 'lines');
+  return guessed && form === 'headings';
 }
 
 /** A count needs all open tasks in one form, and nothing left over that could be another. */
 function doubtAbout(survey: Survey, text: string): string | undefined {
   const { tasks, leftOver, usesBoxes, prose, isEmpty, hasFinished } = survey;
-  const inferred = tasks.find(isInferred);
-  if (inferred) return `its ${inferred.form} read as tasks, but nothing marks them as open`;
+  if (tasks.some(isInferred)) return 'its headings read as tasks, but nothing marks them as open';
   const isProse = prose > Math.max(INTRODUCTION, text.length * MOST_PROSE);
-  if (isProse && tasks.some(({ guessed }) => guessed)) return 'it is mostly prose';
+  const restsOnLittle = tasks.some(({ guessed }) => guessed) || (tasks.length === 0 && !survey.hasFirmForm);
+  if (isProse && restsOnLittle) return 'it is mostly prose';
   if (leftOver[0] !== undefined) return `"${oneLine(leftOver[0], 60)}" may be or hold other tasks`;
   const forms = new Set(tasks.map(({ form }) => form));
   if (forms.size > 1) return `it mixes ${[...forms].join(' and ')}, which may name the same tasks`;

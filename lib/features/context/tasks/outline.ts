@@ -23,11 +23,14 @@ export interface Heading {
 }
 
 /** A box or a check mark that starts a line without a bullet, or without a space after one. */
-const UNLISTED = /^([ \t]*)(?:[-*•]|• )?(?=\[[ xX~√✓✔]?\] |[☐⬜☑✅🔲]\uFE0F? )/gmu;
+const UNLISTED = /^([ \t]*)(?:[-*•]|• )?(?=\[[ xX~√✓✔/!?-]?\] |[☐⬜☑✅🔲]\uFE0F? )/gmu;
 /** A bullet that Markdown does not know. */
 const ODD_BULLET = /^([ \t]*)(?:(?:->|=>|--|[–—→]) +|[•●·] *|-(?=\p{L}))(?=\S)/gmu;
 /** "Task 2.1: Cart" on a line of its own heads what follows. */
 const UNMARKED_HEADING = /^(?=(?:\*\*)?Task \d[\d.]*(?::| [—–-] ))/gm;
+const STARTS_ITEM = /^(?:[-*+]|\d+[.)]) /;
+/** With the last line above it that is not indented. */
+const INDENTED_LIST = /(?:(?<![^])|^(\S.*)\n)\n*( {4,}|\t+)(?:[-*+]|\d+[.)]) .*(?:\n+[ \t].*)*/gm;
 const SAMPLE =
   /^(?:(?:task |item |status |entry )?(?:legend|key|template)|(?:task|item|entry) format|(?:table of )?contents|how to use.*|definition of done)$/i;
 const NOTES =
@@ -43,7 +46,7 @@ const FIELD =
   /^[-*+ \t]*(?:owner|assignee|priority|estimate|effort|due|depends on|dependencies|acceptance(?: criteria)?|description|task) ?:/im;
 
 export function outlineOf(markdown: string): Heading {
-  const text = asMarkdown(outdented(markdown));
+  const text = outdented(asMarkdown(markdown));
   const legend = legendIn(text);
   const parts = partsOf(text);
   const titles = parts.filter(({ depth }) => depth === 1);
@@ -58,10 +61,11 @@ export function outlineOf(markdown: string): Heading {
   return open[0] as Heading;
 }
 
-/** A file that is indented as a whole is no block of code. */
+/** To Markdown, an indented list that no item leads is code, or more of the line above it. */
 function outdented(text: string): string {
-  const indent = /^[ \t]+(?=\S)/m.exec(text)?.[0];
-  return !indent || /^\S/m.test(text) ? text : text.replace(new RegExp(`^${indent}`, 'gm'), '');
+  return text.replace(INDENTED_LIST, (run, above = '', indent: string) =>
+    STARTS_ITEM.test(above) ? run : run.replace(new RegExp(`^${indent}`, 'gm'), ''),
+  );
 }
 
 function asMarkdown(text: string): string {

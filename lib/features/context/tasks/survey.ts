@@ -4,10 +4,9 @@ import { joinLines } from '../../../core/text/shape.ts';
 import { areMostlyActions, isAction } from './actions.ts';
 import { flatten, type Entry } from './entries.ts';
 import { entriesIn, headingsIn, type Heading } from './outline.ts';
-import { hasTaskPerLine, isOpenLine } from './plain-lines.ts';
 
 export interface Task {
-  form: 'boxes' | 'tables' | 'bullets' | 'headings' | 'lines';
+  form: 'boxes' | 'tables' | 'bullets' | 'headings';
   /** Of the heading above it. */
   title: string;
   text: string;
@@ -26,6 +25,8 @@ export interface Survey {
   /** The length of all that is no list or table. */
   prose: number;
   usesBoxes: boolean;
+  /** Boxes or headings are its form, beside which an emoji or a word such as "Next:" proves little. */
+  hasFirmForm: boolean;
   isEmpty: boolean;
   hasFinished: boolean;
 }
@@ -52,10 +53,7 @@ class Surveyor {
   readonly survey: Survey;
   /** The file has its own way to show a task, so a bullet without a mark is by itself none. */
   readonly #hasOwnForm: boolean;
-  /** Boxes or headings are its form, beside which an emoji or a word such as "Next:" proves little. */
-  readonly #hasFirmForm: boolean;
   readonly #hasOpenBoxes: boolean;
-  readonly #hasTaskPerLine: boolean;
   readonly #hasFinishedRows: boolean;
   /** The words in the titles of tasks. */
   readonly #ids: Set<string>;
@@ -66,15 +64,24 @@ class Surveyor {
     const open = entries.filter(({ form, state }) => form !== 'plain' && state === 'open');
     const titles = headings.filter(({ role }) => role === 'task').map(({ title }) => title);
     const prose = headings.reduce((sum, heading) => sum + heading.prose, 0);
-    this.#hasFirmForm = usesBoxes || titles.length > 0;
-    this.#hasOwnForm = this.#hasFirmForm || open.some(({ form }) => form === 'row') || open.length * 4 > entries.length;
+    const hasFirmForm = usesBoxes || titles.length > 0;
+    this.#hasOwnForm = hasFirmForm || open.some(({ form }) => form === 'row') || open.length * 4 > entries.length;
     this.#hasOpenBoxes = open.some(({ form }) => form === 'box');
-    this.#hasTaskPerLine = entries.length === 0 && hasTaskPerLine(headings);
     this.#hasFinishedRows = entries.some(({ form, state }) => form === 'row' && state === 'closed');
     this.#ids = new Set(titles.flatMap((title) => title.split(/[\s:[\]]+/)));
     const isEmpty = prose + entries.length === 0 && headings.every(onlyNames);
     const hasFinished = [...headings, ...entries].some(({ state }) => state === 'closed');
-    this.survey = { tasks: [], leftOver: [], mayBeFinished: [], overruled: 0, prose, usesBoxes, isEmpty, hasFinished };
+    this.survey = {
+      tasks: [],
+      leftOver: [],
+      mayBeFinished: [],
+      overruled: 0,
+      prose,
+      usesBoxes,
+      hasFirmForm,
+      isEmpty,
+      hasFinished,
+    };
     this.#read(top, { title: '' });
   }
 
@@ -88,20 +95,14 @@ class Surveyor {
       return;
     }
     const holdsTasks = below.flatMap(headingsIn).some((inner) => inner.role === 'task');
-    const isDescribed =
-      !this.#hasTaskPerLine &&
-      above.role === 'list' &&
-      role === 'other' &&
-      below.length === 0 &&
-      heading.entries.length === 0;
+    const isDescribed = above.role === 'list' && role === 'other' && below.length === 0 && heading.entries.length === 0;
     if (((role === 'task' && !holdsTasks) || role === 'likely task' || isDescribed) && unticked === 0) {
       if (state === 'open' || steps.length === 0) this.#readTask(heading, above);
       return;
     }
     const inherits = role === 'other' || (above.role === 'task' && role === 'notes');
     const here = { title: role === 'title' ? '' : title, role: inherits ? above.role : role };
-    if (this.#hasTaskPerLine) this.#readLines(heading, here);
-    else this.#readEntries(heading, here);
+    this.#readEntries(heading, here);
     for (const inner of below) this.#read(inner, holdsTasks && role === 'task' ? { title: here.title } : here);
   }
 
@@ -132,12 +133,6 @@ class Surveyor {
     if (isUnsure) this.survey.mayBeFinished.push(title);
   }
 
-  #readLines({ lines }: Heading, { title, role }: Place): void {
-    if (role === 'notes') return;
-    for (const text of lines.filter(isOpenLine))
-      this.survey.tasks.push({ form: 'lines', title, text, indent: '', guessed: true });
-  }
-
   #readEntries(heading: Heading, here: Place): void {
     const { entries, prose, lines, role, below, title, state } = heading;
     const unmarked = this.#unmarkedIn(heading, here);
@@ -149,15 +144,16 @@ class Surveyor {
     // Beside empty boxes, a paragraph is a remark unless its heading announces tasks.
     const textCounts =
       role === 'list' ? prose > DESCRIPTION / 2 : state === 'open' || (prose > 0 && !this.#hasOpenBoxes);
-    // Bullets may be the details of one task: under a description, number, status or short bullet, or if labels recur.
+    // Bullets may be the details of one task: under a description, number, status or short item, or if labels recur.
     const labels = entries.filter(isField).map(({ text }) => text.split(':', 1).join(''));
     const mayBeDetails =
       new Set(labels).size < labels.length ||
+      new Set(entries.map(({ isNumbered }) => Boolean(isNumbered))).size > 1 ||
       (role === 'other' && (prose > DESCRIPTION || state !== undefined || /^\W*\d+[.)]/.test(title))) ||
       (entries.some((entry) => isGroup(entry) && !/[:：]\W*$/.test(entry.text)) && !entries.every(isGroup));
     const found = this.survey.tasks.slice(before);
     const hasGuessed = found.some(({ guessed }) => guessed);
-    const hasTaskInText = lines.some((line) => isAction(line) && isOpenLine(line));
+    const hasTaskInText = lines.some((line) => (isAction(line) || isJotting(line)) && !/[:：]\W*$/.test(line));
     const hasOnlyTextLeft = role === 'list' && entries.length > 0 && found.length === 0 && !this.#hasOpenBoxes;
     if (((isOnlyText || hasOnlyTextLeft) && textCounts) || (hasGuessed && (mayBeDetails || hasTaskInText)))
       this.survey.leftOver.push(joinLines([title, lines[0] ?? entries[0]?.text], ': '));
@@ -192,7 +188,7 @@ class Surveyor {
     if (state === 'closed' || (form === 'row' && this.#repeatsHeading(text))) return 'detail';
     if (form === 'box' || form === 'row' || DRAWN_BOX.test(text)) return state === 'open' ? 'task' : 'left over';
     if (state === 'unknown' && unmarked !== 'detail') return 'left over';
-    return form === 'sign' && !this.#hasFirmForm && unmarked === 'left over' ? 'task' : unmarked;
+    return form === 'sign' && !this.survey.hasFirmForm && unmarked === 'left over' ? 'task' : unmarked;
   }
 
   #repeatsHeading(text: string): boolean {
@@ -220,6 +216,11 @@ function isGroup(entry: Entry): boolean {
 
 function holdsBoxes({ inner }: Entry): boolean {
   return flatten(inner).some(({ form }) => form === 'box');
+}
+
+/** Several words without a full stop. */
+function isJotting(line: string): boolean {
+  return /^\p{L}+ \p{L}+ .*[\p{L}\d]\s*$/u.test(line) && line.length < DESCRIPTION / 2;
 }
 
 function isField({ text }: Entry): boolean {
