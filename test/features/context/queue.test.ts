@@ -124,6 +124,7 @@ test.each([
   ['bullets above such headings', `- Add a\n## 1. Cart\n${PROSE}\n## 2. Tax\n${PROSE}`, ['Add a', '1. Cart', '2. Tax']],
   ['a free status under an open heading', '## Remaining\n### a\nStatus: half the form is there', ['a']],
   ['a dash in a box without a bullet', '[-] a\n[ ] b', ['[-] a', 'b']],
+  ["a mark of the writer's own", '- X Fix a\n- Add b', ['X Fix a', 'Add b']],
   ['a dash in a box', '- [ ] a\n- [-] b', ['a', '[-] b']],
   ['a box left open among ticked ones', '## Phase 1 (done)\n- [x] a\n- [ ] b', ['b']],
   ['a bullet that speaks of being done', '- cart, mostly done by Ada\n- b', ['cart, mostly done by Ada', 'b']],

@@ -23,7 +23,8 @@ const TITLE_COLUMN = /title|name|summary|description|feature|what|work|action/i;
 const PLACEHOLDER = /^[\s*_([.…—–-]*(?:(?:none|nothing|empty|n\/a)(?: yet| here| currently| right now)?\W*)?$/i;
 const SIDE_COLUMN = /^(?:priority|owner|assignee|effort|estimate|due|date)$/i;
 const SPEAKS_OF_DONE = /(?<!\b(?:be|not|yet) )\b(?:done|completed|finished|implemented|shipped)\b/i;
-const UNKNOWN_BOX = /^\[\p{L}\] /u;
+/** A mark of the writer's own, as in "X Fix the menu". */
+const UNKNOWN_MARK = /^(?:\[\p{L}\]|[xXvV+?!~]) /u;
 const ENDS_DONE = /(?:(?<!\b(?:as|to|is)) DONE|\([Dd]one\)|✅)[\s.*]*$/u;
 const BULLET = /^\s*(?:[-*+]|\d+[.)])\s*/;
 const MARK_AND_MEANING = /^(\[.?\]|\p{Extended_Pictographic})[^\p{L}]*([\p{L} ']*)/u;
@@ -80,7 +81,7 @@ function entryOf(item: Tokens.ListItem, legend: Legend): Entry[] {
   return [
     state
       ? { text, form: 'sign', state, inner }
-      : { text, form: 'plain', mayBeFinished: SPEAKS_OF_DONE.test(line) || UNKNOWN_BOX.test(line), inner },
+      : { text, form: 'plain', mayBeFinished: SPEAKS_OF_DONE.test(line) || UNKNOWN_MARK.test(line), inner },
   ];
 }
 
