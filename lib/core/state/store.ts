@@ -1,7 +1,6 @@
-import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { CANNOT_WRITE, Problem, unless } from '../system/errors.ts';
-import { isFile, readFrom, readStored } from '../system/files.ts';
+import { isFile, readFrom, readStored, removeFile } from '../system/files.ts';
 import { appendToFile, replaceFile } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { shortHash } from '../text/hash.ts';
@@ -91,7 +90,7 @@ export class StoredRecord<T extends object> {
   }
 
   remove(): void {
-    rmSync(this.path, { force: true });
+    removeFile(this.path);
   }
 
   #stamped(record: T): string {

@@ -8,6 +8,7 @@ import {
   readSync,
   realpathSync,
   statSync,
+  unlinkSync,
   type Stats,
 } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
@@ -29,6 +30,11 @@ export function lstatOf(path: string | Buffer): Stats | undefined {
 
 export function isFile(path: string): boolean {
   return statOf(path)?.isFile() ?? false;
+}
+
+/** Several times as quick as `rmSync`, above all when there is nothing to remove. */
+export function removeFile(path: string): void {
+  if (lstatOf(path)) unless(['ENOENT'], () => unlinkSync(path));
 }
 
 export function listFolder(path: string): string[] {

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { noteChild } from './children.ts';
 import { debugChild } from './debug.ts';
 import { Problem } from './errors.ts';
@@ -48,14 +49,15 @@ export async function run(system: System, file: string, args: string[], options:
     stdout: output,
     stderr: output,
     encoding: 'buffer',
-    maxBuffer: options.outputLimit ?? OUTPUT_LIMIT,
-    stripFinalNewline: false,
+    // execa would escape all of the output for the message of each exit code but 0, which takes longer than most tools.
+    buffer: false,
     detached: true,
     reject: false,
   });
   const { pid } = child;
   if (pid === undefined) throw new Problem(`Cannot run ${file} in ${options.cwd}: ${(await child).code}.`);
 
+  const [stdout = [], stderr = []] = [child.stdout, child.stderr].map((pipe) => collect(pipe, options.outputLimit));
   if (holdInputUntil) {
     let sofar = '';
     child.stdin?.write(input ?? '');
@@ -80,16 +82,24 @@ export async function run(system: System, file: string, args: string[], options:
   });
   system.signal.addEventListener('abort', end);
 
-  const { exitCode, stdout, stderr } = await child;
+  const { exitCode } = await child;
   clearTimeout(deadline);
   system.signal.removeEventListener('abort', end);
   await ending;
   forget();
   finished(exitCode);
   system.signal.throwIfAborted();
-  return { pid, exitCode, timedOut, stdout: toBuffer(stdout), stderr: toBuffer(stderr).toString() };
+  return { pid, exitCode, timedOut, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
 }
 
-function toBuffer(bytes: Uint8Array = new Uint8Array()): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+/** The list fills as the program writes. */
+function collect(pipe: Readable | null, limit = OUTPUT_LIMIT): Buffer[] {
+  const chunks: Buffer[] = [];
+  let room = limit;
+  pipe?.on('data', (chunk: Buffer) => {
+    chunks.push(chunk.subarray(0, room));
+    room = Math.max(0, room - chunk.length);
+    if (room === 0) pipe.destroy();
+  });
+  return chunks;
 }

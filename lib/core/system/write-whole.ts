@@ -7,12 +7,12 @@ import {
   linkSync,
   mkdirSync,
   renameSync,
-  rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { CANNOT_WRITE, hasCode, unless } from './errors.ts';
-import { isFile, readStored, realPath, statOf } from './files.ts';
+import { isFile, readStored, realPath, removeFile, statOf } from './files.ts';
 import { upwards } from './paths.ts';
 
 /** It writes through a link, keeps the file's mode and owner unless given a mode, and makes missing folders. */
@@ -39,7 +39,7 @@ export function replaceIfUnchanged(path: string, expected: string, content: stri
       if (readStored(path) === content) renameSync(old, path);
       return false;
     } finally {
-      rmSync(old, { force: true });
+      removeFile(old);
     }
   });
 }
@@ -62,13 +62,16 @@ function withDraft<T>(
   const [draft, stats] = [`${path}.tmp.${process.pid}.belay`, statOf(path)];
   try {
     writeFileSync(draft, content, { flush, mode: stats?.mode });
-    if (stats) unless(['EPERM', 'ENOTSUP', 'EINVAL', 'ENOSYS'], () => chownSync(draft, stats.uid, stats.gid));
+    const made = statSync(draft);
+    if (stats && (made.uid !== stats.uid || made.gid !== stats.gid))
+      unless(['EPERM', 'ENOTSUP', 'EINVAL', 'ENOSYS'], () => chownSync(draft, stats.uid, stats.gid));
     const wanted = mode ?? stats?.mode;
-    if (wanted !== undefined) unless(['EPERM', 'ENOTSUP', 'ENOSYS'], () => chmodSync(draft, wanted));
+    if (wanted !== undefined && wanted !== statSync(draft).mode)
+      unless(['EPERM', 'ENOTSUP', 'ENOSYS'], () => chmodSync(draft, wanted));
     return use(draft);
   } catch (error) {
     throw hasCode(error, ...CANNOT_WRITE) ? Object.assign(error as Error, { path }) : error;
   } finally {
-    rmSync(draft, { force: true });
+    removeFile(draft);
   }
 }
