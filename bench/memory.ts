@@ -4,7 +4,8 @@ import { hookRun } from './timing.ts';
 
 /** The worker's resident memory over 10,000 events: calls with their results, and a turn to every hundred. */
 async function workerMemory(box, limit, withPrettier) {
-  const project = box.project('project', { files: { '.prettierrc': '{}' } });
+  // A project that uses prettier has it loaded before any edit.
+  const project = box.project('project', { files: withPrettier ? { '.prettierrc': '{}' } : {} });
   const session = project.session();
   await session.start();
   const worker = session.worker();
