@@ -48,7 +48,9 @@ async function format(box, { extension, content, files, tools, goals }) {
       };
       const isRight = ({ status }) =>
         status === 0 && (extension === 'sh' || session.project.read(`src/new${n}.${extension}`) !== content(n));
-      return hookRun(session, 'PostToolUse', fields, { command: tools[name], env: { f: file_path }, isRight });
+      const run = hookRun(session, 'PostToolUse', fields, { command: tools[name], env: { f: file_path }, isRight });
+      // belay's checkpoint would otherwise run into the next side's time.
+      return Object.assign(run, { after: () => name === 'belay' && sleep(10).then(() => session.settled()) });
     };
   }
   return compare(await race(60, sides), goals);
