@@ -8,6 +8,7 @@ import { recordUsage } from '../lib/core/session/usage.ts';
 import { cleanUp } from '../lib/features/cleanup/cleanup.ts';
 import { keepEnding } from '../lib/features/context/handover/keep.ts';
 import { prepareBriefing } from '../lib/features/context/look-ahead.ts';
+import { forgetDue } from '../lib/features/format/due-files.ts';
 import { notify } from '../lib/features/notify/notify.ts';
 import { forgetTurns, isMidTurn, saveBetweenTurns, saveCutShort } from '../lib/features/save/endings.ts';
 
@@ -38,6 +39,7 @@ export default async function onSessionEnd(event: Events['SessionEnd'], hook: Ho
     await attempt('handover', () => keepEnding(hook, saving)),
     await attempt('session', () => updateLife(hook, { ended: true, error: detail })),
     await attempt('usage', () => recordUsage(hook, event.transcript)),
+    await attempt('format', () => forgetDue(hook.session)),
     await attempt('cleanup', () => cleanUp(hook)),
     detail ? await attempt('notify', () => notify(hook, { kind: 'failed', detail })) : {},
   );

@@ -2,13 +2,14 @@ import type { HookContext } from '../lib/core/hook/context.ts';
 import { attempt, combine, fault, type Outcome } from '../lib/core/hook/outcome.ts';
 import { isAttended } from '../lib/core/host/client.ts';
 import type { Events } from '../lib/core/host/events.ts';
+import { isFailing, STATE_FILE_STEP } from '../lib/core/journal/entry.ts';
 import { noteCall } from '../lib/core/ownership/calls.ts';
 import { updateTurn } from '../lib/core/ownership/turns.ts';
 import { endUnreportedCalls } from '../lib/core/ownership/unreported.ts';
 import { recordUsage } from '../lib/core/session/usage.ts';
 import { withTilde } from '../lib/core/system/paths.ts';
 import { keepEnding } from '../lib/features/context/handover/keep.ts';
-import { keepStateCurrent, STATE_FILE_STEP } from '../lib/features/context/state-upkeep.ts';
+import { keepStateCurrent } from '../lib/features/context/state-upkeep.ts';
 import { formatChanged, type Tidied } from '../lib/features/format/at-stop.ts';
 import { notify, type Alert } from '../lib/features/notify/notify.ts';
 import { noteUnattended } from '../lib/features/report/unattended.ts';
@@ -17,8 +18,8 @@ import type { Occasion } from '../lib/features/save/commit/commit-or-snapshot.ts
 import { saveOthers } from '../lib/features/save/other-worktrees.ts';
 import { openTurnWork, type TurnWork } from '../lib/features/save/turn-work.ts';
 import { runGate, type Gated, type Work } from '../lib/features/verify/gate.ts';
+import { isHandover, leavesQuestion } from '../lib/features/verify/handover.ts';
 import { awaitsCheck } from '../lib/features/verify/memory.ts';
-import { isHandover, leavesQuestion } from '../lib/features/verify/pause.ts';
 
 /** Format and lint, verify, save, notify. The work is saved whatever the steps before say, and however they fail. */
 export default async function onStop(event: Events['Stop'], hook: HookContext): Promise<Outcome> {
@@ -63,12 +64,17 @@ async function review(
 ) {
   const tidied = await tidy(event, hook, work, handingOver);
   let [changed, sessionChanged] = [false, false];
-  const research = await attempt('research', async () => {
+  const looked = await attempt('turn', async () => {
     [changed, sessionChanged] = [await work.changed(), await work.sessionChanged()];
-    return elsewhere ? {} : checkAtStop(hook, { changed, handingOver });
   });
+  const research = elsewhere ? {} : await attempt('research', () => checkAtStop(hook, { changed, handingOver }));
   const gated = await verify(event, hook, work, { changed, sessionChanged, lintFindings: tidied.findings, elsewhere });
-  return { outcome: combine(tidied.outcome, research, gated.outcome), verified: gated.result, changed, sessionChanged };
+  return {
+    outcome: combine(tidied.outcome, looked, research, gated.outcome),
+    verified: gated.result,
+    changed,
+    sessionChanged,
+  };
 }
 
 async function conclude(
@@ -128,8 +134,7 @@ function alertFor({ block, notes = [] }: Outcome, handingOver: boolean): Alert |
   if (notes.some((note) => note.kind === 'fault' && note.step === 'save'))
     return { kind: 'failed', detail: 'could not be saved' };
   if (block || !handingOver) return undefined;
-  const isFailing = notes.some((note) => note.kind === 'verified' && ['failed', 'timed out'].includes(note.result));
-  return isFailing
+  return notes.some((note) => note.kind === 'verified' && isFailing(note.result))
     ? { kind: 'failed', detail: 'finished with failing checks' }
     : { kind: 'finished', detail: 'finished' };
 }

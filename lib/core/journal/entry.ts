@@ -18,8 +18,19 @@ export type Note =
   | { kind: 'fault'; step: string; detail: string; stack?: string }
   | { kind: 'skipped' | 'told' | 'formatted' | 'blocked'; step: string; detail: string }
   | { kind: 'denied' | 'asked' | 'observed'; rule: string; detail: string }
-  /** `expected` marks a snapshot that the configuration or the moment called for, which needs nobody's attention. */
-  | { kind: 'committed' | 'snapshot'; commit: string; dir?: string; files: number; detail: string; expected?: boolean }
+  /**
+   * `expected` marks a snapshot that the configuration or the moment called for, which needs nobody's attention.
+   * `elsewhere` marks a worktree that the session was not in.
+   */
+  | {
+      kind: 'committed' | 'snapshot';
+      commit: string;
+      dir?: string;
+      files: number;
+      detail: string;
+      expected?: boolean;
+      elsewhere?: true;
+    }
   /** Commits that the agent made itself: those after `from`, up to `to`. */
   | { kind: 'own commits'; from: string; to: string; dir: string }
   /** How an unattended turn ended. `refused` counts the tool calls that the client did not run. */
@@ -53,6 +64,9 @@ export const OUTCOMES = [
 export const SWEEP_EVENT = 'Sweep';
 export const KILLED = 'was killed or crashed';
 
+/** The step that asks the agent for the state file. Being sent back for it is no failure. */
+export const STATE_FILE_STEP = 'state file';
+
 /** What belay journals apart from the client's events. */
 export const OWN_EVENTS = [SWEEP_EVENT, 'Recovery', 'Worker', 'save'];
 
@@ -80,4 +94,13 @@ export function totalTokens({ input, output, cacheRead, cacheWrite }: Tokens): n
 /** Of all results, only `partial` does not speak for itself. */
 export function describeVerification(result: string): string {
   return result === 'partial' ? 'passed, but with changes that the commit lacks' : result;
+}
+
+export function isFailing(verification = ''): boolean {
+  return /^(?:failed|timed out)/.test(verification);
+}
+
+/** Saving more without checking it does not make a failure go away. */
+export function replacesResult({ result, cleared }: Extract<Note, { kind: 'verified' }>, earlier?: string): boolean {
+  return result !== 'not run' || cleared || !isFailing(earlier);
 }

@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Workspace } from '../project/workspace.ts';
 import type { Session } from '../session/session.ts';
+import { pathOf } from '../state/locate.ts';
 import { statOf } from '../system/files.ts';
 
 /** A private copy of a file that git could not bring back, from before one of a session's calls. */
@@ -42,4 +45,9 @@ export function noteRestored(session: Session, { copy }: KeptFile): void {
 
 function logOf(session: Session) {
   return session.record<Line>('keptFiles');
+}
+
+export function placeForCopy({ places, project, now }: Workspace, path: string): string {
+  const name = `${now()}-${crypto.randomUUID().slice(0, 8)}-${basename(path).slice(-60)}`;
+  return pathOf(places, 'copy', { root: project.root, name });
 }

@@ -101,6 +101,11 @@ export function isHeld(version: Version): boolean {
   return version.startsWith('held ');
 }
 
+/** As of the last look. A folder ends in a slash. */
+export function heldPaths({ dirty, unfollowed = [] }: Ledger): RawPath[] {
+  return [...[...dirty].flatMap(([path, { now }]) => (isHeld(now) ? path : [])), ...unfollowed];
+}
+
 /** The id of a regular file's content. */
 export function blobOf(version: Version): string | undefined {
   return /^100\d+ (.+)/.exec(version)?.[1];

@@ -86,6 +86,10 @@ export function worktreesEntered(session: Session): string[] {
   ];
 }
 
+export function sessionBegan(workspace: Workspace, session: Session): number {
+  return lifeOf(session)?.started ?? readTurn(workspace, session.id)?.joined ?? 0;
+}
+
 /** The calls of the session that the turn belongs to. */
 export function callsInTurn({ places, now }: Workspace, turn: Turn): Call[] {
   const session = new Session(places, turn.session);

@@ -17,6 +17,18 @@ export interface OwnFile {
   changedAt: number;
 }
 
+/** A file that the session has changed, and nobody since. */
+export interface ChangedFile {
+  /** Absolute. */
+  path: string;
+  /** Its text before that, or null if it is new. */
+  original: () => Promise<string | null>;
+  /** None of the session's calls named it, so the person may have typed it. */
+  inferred: boolean;
+  /** It also holds someone else's uncommitted changes. */
+  shared: boolean;
+}
+
 /** Edits in a row by one author. */
 type Run = Pick<OwnFile, 'before' | 'after' | 'inferred' | 'leftOut' | 'changedAt'> & { owner?: string };
 

@@ -8,6 +8,7 @@ import { recordOf } from '../state/store.ts';
 import { CANNOT_WRITE, unless } from '../system/errors.ts';
 import { readStored, versionOf } from '../system/files.ts';
 import { shortHash } from '../text/hash.ts';
+import { shortCommit } from '../text/shape.ts';
 import type { Workspace } from './workspace.ts';
 
 /** What was there at `belay trust`. */
@@ -74,7 +75,7 @@ export async function strangerIn(workspace: Workspace): Promise<string | undefin
 }
 
 export function describeStranger(commit: string): string {
-  return `HEAD holds a commit from elsewhere (${commit.slice(0, 8)})`;
+  return `HEAD holds a commit from elsewhere (${shortCommit(commit)})`;
 }
 
 /** What a step that would run code from the tree answers instead, if it may not. The person is told once. */

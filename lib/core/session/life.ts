@@ -51,3 +51,7 @@ export function isRunning(life: Pick<Life, 'client' | 'started' | 'ended'> | und
 export function allSessions(places: Places): Session[] {
   return listFolder(folderOf(places, 'session')).map((id) => new Session(places, id));
 }
+
+export function wasKilled(life: Life | undefined, now: number): boolean {
+  return Boolean(life?.client) && !life?.ended && !isRunning(life, now);
+}

@@ -64,3 +64,7 @@ export function bothEnds(text: string, limit: number): string {
   const head = text.slice(0, half).replace(/\s\S{0,30}$|[\uD800-\uDBFF]$/, '');
   return `${head} […] ${text.slice(-half).replace(/^\S{0,30}\s|^[\uDC00-\uDFFF]/, '')}`;
 }
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 8);
+}

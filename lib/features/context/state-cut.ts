@@ -28,7 +28,7 @@ const MOST_PARSED = 200_000;
 
 /** Whole sections in the file's order, chosen by need: what is next or blocked, the present, then the newest. */
 export function cutState(markdown: string, limit: number, whereRest: string): string {
-  const pieces = piecesOf(markdown.length > MOST_PARSED ? bothEnds(markdown) : markdown);
+  const pieces = piecesOf(markdown.length > MOST_PARSED ? startAndEnd(markdown) : markdown);
   const kept = new Map<Piece, string>();
   let room = limit - whereRest.length;
   const keep = (piece: Piece, most: number) => {
@@ -50,7 +50,7 @@ export function cutState(markdown: string, limit: number, whereRest: string): st
   return `${shown.join('')}${whereRest}`;
 }
 
-function bothEnds(markdown: string): string {
+function startAndEnd(markdown: string): string {
   const start = fitMarkdown(markdown, MOST_PARSED / 2, () => '');
   return `${start}\n${endOf(markdown, MOST_PARSED / 2)}`;
 }

@@ -2,23 +2,21 @@ import { repoAt } from '../../core/git/locate.ts';
 import type { HookContext } from '../../core/hook/context.ts';
 import { told, type Outcome } from '../../core/hook/outcome.ts';
 import { isAttended } from '../../core/host/client.ts';
-import { readTurn } from '../../core/ownership/turns.ts';
+import { STATE_FILE_STEP } from '../../core/journal/entry.ts';
+import { readTurn, sessionBegan } from '../../core/ownership/turns.ts';
 import { matchesAnywhere, shownPath } from '../../core/project/user-files.ts';
-import { lifeOf } from '../../core/session/life.ts';
 import { realPath, statOf } from '../../core/system/files.ts';
 import { isInside } from '../../core/system/paths.ts';
 import { isWritable } from '../../core/system/write-whole.ts';
 import { readStanding } from './standing.ts';
 import { ageOf, findStateFile, savesSince, STALE } from './state-age.ts';
 
-export const STATE_FILE_STEP = 'state file';
-
 /** For a session that has changed files and is handing over. */
 export async function keepStateCurrent(hook: HookContext, cwd: string): Promise<Outcome> {
   const { session, project, config } = hook;
   const path = findStateFile(hook, realPath(cwd));
   if (!path) return {};
-  const began = lifeOf(session)?.started ?? readTurn(hook, session.id)?.joined ?? 0;
+  const began = sessionBegan(hook, session);
   const modified = statOf(path)?.mtimeMs ?? 0;
   const name = shownPath(hook, path);
   if (isAttended(hook))

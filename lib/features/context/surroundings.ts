@@ -5,7 +5,7 @@ import { foldersToSearch, linksOutside, shownPath } from '../../core/project/use
 import type { Workspace } from '../../core/project/workspace.ts';
 import { isFile, readStored } from '../../core/system/files.ts';
 import { withTilde } from '../../core/system/paths.ts';
-import { joinLines, listSome, oneLine } from '../../core/text/shape.ts';
+import { joinLines, listSome, oneLine, shortCommit } from '../../core/text/shape.ts';
 import { count, withCommas } from '../../core/text/units.ts';
 import type { Section } from './sections.ts';
 import { describeServices } from './services.ts';
@@ -51,7 +51,7 @@ export async function surroundingsSection(
 }
 
 function describeStanding({ places }: Workspace, { repo, branch, commit, upstream, uncommitted, conflicts }: Standing) {
-  const head = branch ? `Branch ${branch}` : `Detached HEAD at ${commit?.slice(0, 8)}`;
+  const head = branch ? `Branch ${branch}` : `Detached HEAD at ${shortCommit(commit ?? '')}`;
   const ticket = branch && ticketIn(branch);
   const operation = operationInProgress(repo);
   return [

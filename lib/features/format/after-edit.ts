@@ -4,7 +4,7 @@ import { count } from '../../core/text/units.ts';
 import type { WrittenFile } from '../../core/host/events.ts';
 import { mayHaveTools, tidyablePath } from './choose.ts';
 import { report, SYNTAX, type Judged } from './findings.ts';
-import { dueOf, markDue, noteChecked, seenOf } from './ledger.ts';
+import { dueOf, markDue, noteChecked, seenOf } from './due-files.ts';
 import { tidy } from './tidy.ts';
 
 /** Fixes what it can in the files just written, and tells the agent the rest. */

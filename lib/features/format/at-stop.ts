@@ -2,27 +2,17 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { HookContext } from '../../core/hook/context.ts';
 import { combine, type Outcome } from '../../core/hook/outcome.ts';
 import { isAttended } from '../../core/host/client.ts';
+import type { ChangedFile } from '../../core/ownership/uncommitted.ts';
 import { versionOf } from '../../core/system/files.ts';
 import { mapLimited } from '../../core/system/waiting.ts';
 import { mayHaveTools, tidyablePath } from './choose.ts';
+import { allDue, noteChecked, seenOf } from './due-files.ts';
 import { report } from './findings.ts';
-import { allDue, noteChecked, seenOf } from './ledger.ts';
 import type { Candidate } from './plan.ts';
 import { tidy } from './tidy.ts';
 
-export interface ChangedFile {
-  /** Absolute, and inside the hook's project. */
-  path: string;
-  /** Its text as the turn began, or null if it is new. */
-  original: () => Promise<string | null>;
-  /** It only changed while a command ran, so the person may have typed it. */
-  inferred?: boolean;
-  /** It also holds someone else's uncommitted changes. */
-  shared?: boolean;
-}
-
-/** Runs the tools once the files are safe. */
-type Rework = <T>(step: () => Promise<T>) => Promise<T>;
+/** Runs the tools once the files are safe. What they change in `paths` is the session's work. */
+type Rework = <T>(step: () => Promise<T>, paths: string[]) => Promise<T>;
 
 export interface Tidied {
   outcome: Outcome;
@@ -47,7 +37,10 @@ export async function formatChanged(
   if (!hasWork) return { outcome: {}, rewrote: false };
   // Beside a person, the agent is not sent to mend what may be their typing.
   const doubtful = new Set(files.filter(({ inferred }) => inferred && isAttended(hook)).map(({ path }) => path));
-  return rework(() => tidyInBatches(hook, candidates, handingOver, doubtful));
+  return rework(
+    () => tidyInBatches(hook, candidates, handingOver, doubtful),
+    candidates.map(({ path }) => path),
+  );
 }
 
 async function tidyInBatches(

@@ -33,9 +33,14 @@ export async function runTool(
 }
 
 /** The output of a tool that exits with 1 for findings, and with more when it could not do its work. */
-export function outputOf({ exitCode, stdout, stderr }: RunResult): string {
+export function outputOf(result: RunResult): string {
+  const { exitCode, stdout } = result;
   if (exitCode === 0 || (exitCode === 1 && stdout.length > 0)) return stdout.toString();
-  throw new Problem(oneLine(stderr, 300) || `It ended with ${exitCode ?? 'a signal'} and no message.`);
+  throw toolFailure(result);
+}
+
+export function toolFailure({ exitCode, stderr }: Pick<RunResult, 'exitCode' | 'stderr'>): Problem {
+  return new Problem(oneLine(stderr, 300) || `It ended with ${exitCode ?? 'a signal'} and no message.`);
 }
 
 export function timedOut(ms: number): Problem {

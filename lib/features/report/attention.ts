@@ -1,23 +1,31 @@
 import { join } from 'node:path';
 import { describeObstacle } from '../../core/git/obstacle.ts';
+import { readable } from '../../core/git/raw-path.ts';
+import { isFailing } from '../../core/journal/entry.ts';
+import { heldPaths, readLedger } from '../../core/ownership/ledger.ts';
 import { findProject } from '../../core/project/project.ts';
 import { describeStranger, strangerIn } from '../../core/project/strangers.ts';
 import { describeUntrusted, neverApproved, openWorkspace } from '../../core/project/workspace.ts';
 import { pauseIn } from '../../core/saving/standing-obstacle.ts';
 import { lstatOf, statOf } from '../../core/system/files.ts';
+import { isInside } from '../../core/system/paths.ts';
 import type { System } from '../../core/system/system.ts';
 import { mapLimited } from '../../core/system/waiting.ts';
 import { listSome } from '../../core/text/shape.ts';
 import { count } from '../../core/text/units.ts';
-import { isFailing, worktreeOf, type Story } from './story.ts';
+import { worktreeOf, type Story } from './story.ts';
 
 /** A few refusals in a night of work are the permission rules doing their job. */
 const REFUSED_SHARE = 1 / 4;
 
 /** Why someone should look at a session. `latest` is the last one to save in its project. */
-export function concernsOf(story: Story & { snapshotCommitted: boolean }, latest: Story | undefined): string[] {
+export function concernsOf(
+  system: System,
+  story: Story & { snapshotCommitted: boolean },
+  latest: Story | undefined,
+): string[] {
   const { ending, verification, snapshot, snapshotCommitted, unattended, refused, toolCalls } = story;
-  const held = story.session === latest?.session ? stillHeld(story) : [];
+  const held = story.session === latest?.session ? stillHeld(system, story) : [];
   const isIdle = unattended && !unattended.changed && !hasSaved(story) && story.ownCommits.length === 0;
   const wasHindered = refused > 0 && (isIdle || refused >= REFUSED_SHARE * (refused + toolCalls));
   return [
@@ -58,8 +66,13 @@ export async function pausesOf(system: System, stories: Story[]): Promise<{ dir:
 }
 
 /** Each session names all that it holds back, so only a project's latest can still call for attention. */
-function stillHeld(story: Story): string[] {
+function stillHeld(system: System, story: Story): string[] {
   const dir = worktreeOf(story);
   const isGone = (path: string) => statOf(dir) && !lstatOf(join(dir, path)) && !story.held[path]?.includes('sealed');
-  return Object.keys(story.held).filter((path) => !isGone(path));
+  const project = statOf(dir) && findProject(system.places, dir);
+  const ledger = project && readLedger(openWorkspace(system, project));
+  const held = ledger && heldPaths(ledger).map(readable);
+  const isLetThrough = (path: string) =>
+    held && lstatOf(join(dir, path))?.isFile() && !held.some((each) => isInside(path, each.replace(/\/$/, '')));
+  return Object.keys(story.held).filter((path) => !isGone(path) && !isLetThrough(path));
 }

@@ -6,7 +6,7 @@ import { ownFiles } from '../../core/ownership/uncommitted.ts';
 import { findProject } from '../../core/project/project.ts';
 import { configOf, openWorkspace } from '../../core/project/workspace.ts';
 import { readHandover } from '../../core/session/handover.ts';
-import { isRunning, lifeOf } from '../../core/session/life.ts';
+import { isRunning, lifeOf, wasKilled } from '../../core/session/life.ts';
 import { Session } from '../../core/session/session.ts';
 import { howMuchUndone, type Undone } from '../../core/session/undone.ts';
 import { statOf } from '../../core/system/files.ts';
@@ -79,7 +79,7 @@ export async function buildReport(system: System, since: number): Promise<Report
       log: [...(await ownCommitsOf(system, story)), ...made].sort((a, b) => a.at - b.at),
       unsaved: told.ending ? 0 : countUnsaved(system, story.session),
       undone: howMuchUndone(system.places, story.session),
-      attention: concernsOf(story, latest.get(story.project)),
+      attention: concernsOf(system, story, latest.get(story.project)),
     };
   });
   sessions.sort((a, b) => Number(needsAttention(b)) - Number(needsAttention(a)) || b.from - a.from);
@@ -96,7 +96,7 @@ export function needsAttention({ attention }: SessionReport): boolean {
 function withEnding(story: Story, { places, now }: System): Story & { running: boolean } {
   const life = story.ending ? undefined : lifeOf(new Session(places, story.session));
   const running = isRunning(life, now());
-  const killed = life?.client && !life.ended && !running;
+  const killed = wasKilled(life, now());
   return { ...story, ...(killed && { ending: { abnormal: true, detail: KILLED } }), running };
 }
 

@@ -1,4 +1,11 @@
-import type { Entry, Note, Verification } from '../../core/journal/entry.ts';
+import {
+  isFailing,
+  replacesResult,
+  STATE_FILE_STEP,
+  type Entry,
+  type Note,
+  type Verification,
+} from '../../core/journal/entry.ts';
 
 type Saved = Omit<Extract<Note, { commit: string }>, 'kind'>;
 
@@ -14,7 +21,7 @@ export interface Story {
   ending?: { abnormal: boolean; detail: string };
   commits: Saved[];
   ownCommits: Extract<Note, { kind: 'own commits' }>[];
-  /** Its last save, if that went to a snapshot and not to the branch. */
+  /** Its last save in a worktree, if that went to a snapshot and not to the branch. */
   snapshot?: Saved;
   /** The worst of `checks`, which has each worktree's last result. */
   verification?: Verification;
@@ -63,13 +70,10 @@ export function addToStory(story: Story, entry: Entry): void {
   for (const note of entry.notes) addNote(story, note);
 }
 
-/** The worktree of its last commit, or else of its snapshot. */
+/** The worktree of its last commit, or else of its snapshot. One that the session was in comes first. */
 export function worktreeOf({ commits, snapshot, project }: Story): string {
-  return (commits.at(-1) ?? snapshot)?.dir ?? project;
-}
-
-export function isFailing(verification?: Verification): boolean {
-  return verification === 'failed' || verification === 'timed out';
+  const saves = snapshot ? [snapshot, ...commits] : commits;
+  return (saves.findLast(({ elsewhere }) => !elsewhere) ?? saves.at(-1))?.dir ?? project;
 }
 
 function addNote(story: Story, note: Note): void {
@@ -77,7 +81,10 @@ function addNote(story: Story, note: Note): void {
   if ('commit' in note) {
     const { kind, ...saved } = note;
     if (kind === 'committed') story.commits.push(saved);
-    story.snapshot = kind === 'snapshot' ? saved : undefined;
+    // A save in one worktree leaves the work in another's snapshot where it is.
+    const isOther = story.snapshot && story.snapshot.dir !== saved.dir;
+    if (kind === 'snapshot' && !(isOther && saved.expected)) story.snapshot = saved;
+    else if (!isOther) story.snapshot = undefined;
   }
   switch (note.kind) {
     case 'tool':
@@ -86,7 +93,7 @@ function addNote(story: Story, note: Note): void {
       break;
     case 'blocked':
     case 'told':
-      if (note.step === 'state file') break;
+      if (note.step === STATE_FILE_STEP) break;
       if (note.kind === 'blocked') story.sentBack++;
       if (note.kind === 'blocked' || note.step === 'verify') story.failure = note.detail;
       break;
@@ -117,9 +124,9 @@ function addNote(story: Story, note: Note): void {
   }
 }
 
-function addResult(story: Story, { result, cleared, detail, dir = '' }: Extract<Note, { kind: 'verified' }>): void {
-  // Saving more without checking it does not make a failure go away.
-  if (result !== 'not run' || cleared || !isFailing(story.checks[dir])) story.checks[dir] = result;
+function addResult(story: Story, note: Extract<Note, { kind: 'verified' }>): void {
+  const { result, cleared, detail, dir = '' } = note;
+  if (replacesResult(note, story.checks[dir])) story.checks[dir] = result;
   story.verification = WORST_FIRST.find((each) => Object.values(story.checks).includes(each));
   if (cleared && !isFailing(story.verification)) story.failure = detail;
 }

@@ -10,6 +10,7 @@ import { openWorkspace } from '../../core/project/workspace.ts';
 import { readHealth, updateHealth } from '../../core/saving/health.ts';
 import { Session, shortId } from '../../core/session/session.ts';
 import { withTilde } from '../../core/system/paths.ts';
+import { shortCommit } from '../../core/text/shape.ts';
 import { dayOf, timeOf } from '../../core/text/units.ts';
 import { snapshotOf, type Occasion } from './commit/commit-or-snapshot.ts';
 import { withMutex } from './locks/mutex.ts';
@@ -18,7 +19,6 @@ import { otherWorktrees, saveOthers } from './other-worktrees.ts';
 import { save, type Saved } from './save.ts';
 import { look } from './turn/look.ts';
 import { recordWorkSpans } from './turn/work-spans.ts';
-import { shortCommit } from './worktree/snapshots.ts';
 import { whyUnsavable, Worktree } from './worktree/worktree.ts';
 
 /** The client gives these events a minute at most. */
@@ -60,19 +60,22 @@ export async function saveBetweenTurns(hook: HookContext, label: string, unfinis
   const turn = readTurn(hook, hook.session.id);
   if (turn?.owed) return saveCutShort(hook, { retry: true, unfinished });
   using worktree = new Worktree(hook);
-  return withMutex(worktree, async () => {
+  await withMutex(worktree, async () => {
     const since = (readHealth(hook).lastSave?.at ?? 0) - FILE_TIME_LAG;
     const { captured, ledger } = await look(worktree);
     if (turn) await recordWorkSpans(worktree, ledger, turn);
     writeLedger(hook, ledger);
     if (captured.changes.length > 0 && changedByOthers(ledger, hook.session.id, since).length > 0)
       await snapshotOf(worktree, captured, { label });
-    return {};
   });
+  const owesElsewhere = otherWorktrees(hook).some((workspace) => readTurn(workspace, hook.session.id)?.owed);
+  return owesElsewhere ? saveCutShort(hook, { retry: true, unfinished }) : {};
 }
 
+/** A turn that is still open in another worktree could not be saved, and is left for the next session to recover. */
 export function forgetTurns(hook: HookContext): void {
-  for (const workspace of [hook, ...otherWorktrees(hook)]) forgetTurn(workspace, hook.session.id);
+  const saved = otherWorktrees(hook).filter((workspace) => !readTurn(workspace, hook.session.id)?.open);
+  for (const workspace of [hook, ...saved]) forgetTurn(workspace, hook.session.id);
 }
 
 /** Snapshots what a killed session left, and says so. */

@@ -1,22 +1,21 @@
 // Before a call destroys or changes a file that no checkpoint holds, a copy goes into belay's state.
 import { chmodSync, constants, copyFileSync, rmSync, utimesSync } from 'node:fs';
-import { basename, dirname, relative } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { repoAround } from '../../core/git/locate.ts';
 import { rawPathOf } from '../../core/git/raw-path.ts';
 import type { HookContext } from '../../core/hook/context.ts';
 import { fault, type Outcome } from '../../core/hook/outcome.ts';
 import type { Note } from '../../core/journal/entry.ts';
 import { filesAtRisk, MOST_COPIED, wipesOut, type FileAtRisk } from '../../core/loss/files-at-risk.ts';
-import { keptFilesOf, noteKept } from '../../core/loss/kept-files.ts';
+import { keptFilesOf, noteKept, placeForCopy } from '../../core/loss/kept-files.ts';
 import { Handiwork } from '../../core/ownership/handiwork.ts';
-import { blobOf, isHeld, lastLook, readLedger } from '../../core/ownership/ledger.ts';
 import { recordOfIgnored } from '../../core/ownership/ignored.ts';
+import { blobOf, isHeld, lastLook, readLedger } from '../../core/ownership/ledger.ts';
 import { readTurn } from '../../core/ownership/turns.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { isSecretFile } from '../../core/secrets/names.ts';
 import { scratchFolder } from '../../core/session/session.ts';
 import type { FileEffect } from '../../core/shell/types.ts';
-import { pathOf } from '../../core/state/locate.ts';
 import { messageOf } from '../../core/system/errors.ts';
 import { lstatOf, versionOf } from '../../core/system/files.ts';
 import { isInside, withTilde } from '../../core/system/paths.ts';
@@ -39,9 +38,9 @@ export function keepCopies(hook: HookContext, changes: FileEffect[]): Outcome {
 }
 
 /** Copies a file into the state, and gives the copy's path. */
-export function copyAside({ places, project, now }: Workspace, path: string): string {
-  const name = `${now()}-${crypto.randomUUID().slice(0, 8)}-${basename(path).slice(-60)}`;
-  const copy = pathOf(places, 'copy', { root: project.root, name });
+export function copyAside(workspace: Workspace, path: string): string {
+  const { now } = workspace;
+  const copy = placeForCopy(workspace, path);
   makePrivateFolder(dirname(copy));
   try {
     copyFileSync(path, copy, constants.COPYFILE_FICLONE);

@@ -11,6 +11,7 @@ import { oneMoreFailure, oneMoreSnapshot, updateHealth } from '../../core/saving
 import { readPause } from '../../core/saving/pause.ts';
 import { Session } from '../../core/session/session.ts';
 import { CANNOT_WRITE, messageOf, unless } from '../../core/system/errors.ts';
+import { shortCommit } from '../../core/text/shape.ts';
 import { chooseFiles } from './commit/choose-files.ts';
 import {
   commitOrSnapshot,
@@ -33,7 +34,6 @@ import { hasUnspannedWork, recordWorkSpans, type Committed } from './turn/work-s
 import { capture } from './worktree/capture.ts';
 import type { Held } from './worktree/hold-back.ts';
 import { inspectContent } from './worktree/inspect-content.ts';
-import { shortCommit } from './worktree/snapshots.ts';
 import { Worktree } from './worktree/worktree.ts';
 
 const MOST_TRIES = 4;
@@ -99,7 +99,7 @@ async function tryToSave(
   const hasWork = own.length > 0 || Boolean(occasion.only?.length);
   // The prompt also speaks for work that was waiting. "Commit: none" after a turn without work says only that.
   const workedNow = isNew || own.some(({ changedAt }) => changedAt >= (turn?.started ?? Infinity));
-  if (workedNow || hasWork) {
+  if (hasWork || (workedNow && !whole)) {
     const order = takeOrder(new Session(workspace.places, session), workedNow ? occasion.closing : undefined);
     if (hasWork) stepBack(worktree, first, own, order);
   }

@@ -16,7 +16,7 @@ import type { Model } from '../../core/shell/model.ts';
 import { isPattern, splitPattern } from '../../core/shell/paths.ts';
 import { gitRoleOf } from '../../core/shell/programs/fully-known.ts';
 import { branchesForcedOut, gitCallOf } from '../../core/shell/programs/git.ts';
-import type { Command, FileEffect } from '../../core/shell/types.ts';
+import { isKnown, type Command, type FileEffect } from '../../core/shell/types.ts';
 import { lstatOf, statOf } from '../../core/system/files.ts';
 import { isInside } from '../../core/system/paths.ts';
 import { within } from '../../core/system/waiting.ts';
@@ -59,9 +59,16 @@ export async function beforeCall(event: Events['PreToolUse'], hook: HookContext,
       hook.later('checkpoint', () => lookAt(patient, now - NO_TIME, true));
     }
   }
-  const branches = (model?.commands ?? []).flatMap((command) => gitCallOf(command) ?? []).flatMap(branchesForcedOut);
-  if (branches.length > 0 && repoAt(hook.project.dir))
-    looks.push(import('./turn/keep-branches.ts').then(({ keepBranches }) => keepBranches(hook, branches)));
+  for (const git of (model?.commands ?? []).flatMap((command) => gitCallOf(command) ?? [])) {
+    const branches = branchesForcedOut(git);
+    const project = branches.length > 0 && (isKnown(git.cwd) ? findProject(hook.places, git.cwd) : hook.project);
+    if (project && repoAt(project.dir))
+      looks.push(
+        import('./turn/keep-branches.ts').then(({ keepBranches }) =>
+          keepBranches(openWorkspace(hook, project), branches),
+        ),
+      );
+  }
   const looked = attempt('checkpoint', () => Promise.all(looks).then(() => {}));
   hook.later('checkpoint', () => looked);
   if (looks.length > 0) await within(LONGEST_WAIT, looked);

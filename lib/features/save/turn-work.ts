@@ -6,30 +6,20 @@ import { combine, type Outcome } from '../../core/hook/outcome.ts';
 import { blobOf } from '../../core/ownership/ledger.ts';
 import { workSpansOf } from '../../core/ownership/spans.ts';
 import { readTurn, updateTurn } from '../../core/ownership/turns.ts';
-import { ownFiles, type OwnFile } from '../../core/ownership/uncommitted.ts';
+import { ownFiles, type ChangedFile, type OwnFile } from '../../core/ownership/uncommitted.ts';
 import { once } from '../../core/system/waiting.ts';
 import type { Occasion } from './commit/commit-or-snapshot.ts';
 import { commitPolicy, forgetPolicy } from './commit/commit-policy.ts';
 import { withMutex } from './locks/mutex.ts';
-import { skipSaving, tell, tellAgent } from './messages.ts';
+import { skipSaving, tell } from './messages.ts';
 import { save } from './save.ts';
+import { sendBack } from './send-back.ts';
 import { reworking } from './tool-calls.ts';
 import { keepCheckpoint } from './turn/checkpoint.ts';
 import { lookAgain, lookNow, type Look } from './turn/look.ts';
 import { hasUnspannedWork } from './turn/work-spans.ts';
 import { contentIn } from './worktree/content.ts';
 import { whyUnsavable, Worktree } from './worktree/worktree.ts';
-
-/** A file that the session has changed, and nobody since. */
-export interface WrittenFile {
-  path: string;
-  /** Its text before that, or null if it is new. */
-  original: () => Promise<string | null>;
-  /** None of the session's calls named it, so the person may have typed it. */
-  inferred: boolean;
-  /** It also holds someone else's uncommitted changes. */
-  shared: boolean;
-}
 
 /** The session's work in one worktree, as the steps of a Stop need it. The tree is looked at once for them all. */
 export interface TurnWork extends Disposable {
@@ -38,10 +28,10 @@ export interface TurnWork extends Disposable {
   /** Since the last save. */
   changed: () => Promise<boolean>;
   sessionChanged: () => Promise<boolean>;
-  ownFiles: () => Promise<WrittenFile[]>;
+  ownFiles: () => Promise<ChangedFile[]>;
   content: () => Promise<string>;
-  /** Runs a step that may rewrite the session's files, after a checkpoint. What it does to them is the session's too. */
-  rework: <T>(step: () => Promise<T>) => Promise<T>;
+  /** Runs a step that may rewrite the session's files, after a checkpoint. What it does to them, and to `paths`, is the session's too. */
+  rework: <T>(step: () => Promise<T>, paths?: string[]) => Promise<T>;
   save: (occasion: Occasion) => Promise<Outcome>;
 }
 
@@ -79,18 +69,19 @@ function inGit(hook: HookContext, worktree: Worktree, elsewhere: boolean): TurnW
       }));
     },
     content: async () => contentIn(worktree, (await current()).captured),
-    async rework(step) {
+    async rework(step, paths = []) {
       const last = await current();
       // Saving has another try afterwards, and reports why it fails.
       await withMutex(worktree, async () => keepCheckpoint(worktree, await (seen = lookAgain(worktree, last)))).catch(
         () => {},
       );
-      return reworking(hook, (await own()).filter(({ after, now }) => after === now).map(onDiskPath), step);
+      const uncommitted = (await own()).filter(({ after, now }) => after === now).map(onDiskPath);
+      return reworking(hook, [...new Set([...uncommitted, ...paths])], step);
     },
     async save(occasion) {
       // If an earlier step could not look at the tree, saving tries again and reports why not.
       const saved = await save(worktree, occasion, await current().catch(() => undefined));
-      return combine(tell(hook, saved, session, elsewhere), occasion.whole ? {} : tellAgent(hook, saved));
+      return combine(tell(hook, saved, session, elsewhere), occasion.whole ? {} : sendBack(hook, saved));
     },
     [Symbol.dispose]: () => worktree[Symbol.dispose](),
   };

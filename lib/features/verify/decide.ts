@@ -2,7 +2,7 @@ import type { Verification } from '../../core/journal/entry.ts';
 import type { Facts } from '../../core/verdict/facts.ts';
 import type { PolicyConfig } from '../../core/verdict/rule.ts';
 import type { Failure } from './failure.ts';
-import { whyNoHandover, type Pause } from './pause.ts';
+import { isMidWork, type StopSigns } from './handover.ts';
 
 export const MOST_BLOCKS = 3;
 
@@ -32,9 +32,9 @@ export interface Found {
   inherited?: boolean;
 }
 
-export function decideGate(pause: Pause, facts: Facts, { verify }: PolicyConfig, found: Found = {}): GateVerdict {
+export function decideGate(stop: StopSigns, facts: Facts, { verify }: PolicyConfig, found: Found = {}): GateVerdict {
   const attended = facts.ask('a person is there', () => found.attended ?? false);
-  if (whyNoHandover(pause, attended)) return { action: 'wait', result: 'not run' };
+  if (isMidWork(stop, attended)) return { action: 'wait', result: 'not run' };
 
   const failureOf = (what: string, failure?: Signs) =>
     facts.ask(`failure of ${what}`, () => (failure ? { signs: failure.signs, timedOut: failure.timedOut } : null));

@@ -3,10 +3,9 @@ import type { HookContext } from '../../core/hook/context.ts';
 import { attempt, combine, type Outcome } from '../../core/hook/outcome.ts';
 import { isAttended } from '../../core/host/client.ts';
 import type { Events } from '../../core/host/events.ts';
-import { readTurn } from '../../core/ownership/turns.ts';
+import { sessionBegan } from '../../core/ownership/turns.ts';
 import { refuseStrangersCode } from '../../core/project/strangers.ts';
 import { redactorFor } from '../../core/secrets/redact.ts';
-import { lifeOf } from '../../core/session/life.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import { recordFacts } from '../../core/verdict/facts.ts';
 import { storeVerdict } from '../../core/verdict/record.ts';
@@ -14,10 +13,10 @@ import { runChecks } from './checks.ts';
 import { decideGate, type GateVerdict } from './decide.ts';
 import { failingSince } from './failing.ts';
 import { lintFailure, type Failure } from './failure.ts';
+import { isMidWork, signsOf } from './handover.ts';
 import { hasMark, markFor } from './marks.ts';
 import { awaitsCheck, forget, recall, remember, type Memory } from './memory.ts';
 import { tell } from './messages.ts';
-import { pauseOf, whyNoHandover } from './pause.ts';
 
 export interface Work {
   /** Whether this session has changed anything in the worktree, in this turn or an earlier one. */
@@ -57,9 +56,9 @@ export async function runGate(event: Events['Stop'], hook: HookContext, work: Wo
   const refusal = hasCommands && (await refuseStrangersCode(hook, 'verify'));
   if (refusal) return { outcome: refusal, result: 'not run' };
 
-  const pause = pauseOf(event);
+  const stop = signsOf(event);
   const attended = isAttended(hook);
-  const isDue = hasCommands && !whyNoHandover(pause, attended);
+  const isDue = hasCommands && !isMidWork(stop, attended);
   const checked: Checked = isDue ? await check(hook, work, memory) : {};
   const lint = work.lintFindings
     ? lintFailure(redactorFor(hook.project)(work.lintFindings), checked.failure)
@@ -67,12 +66,12 @@ export async function runGate(event: Events['Stop'], hook: HookContext, work: Wo
   const failures = [checked.failure, lint].filter((failure) => failure !== undefined);
 
   const content = failures.length > 0 ? await work.content() : undefined;
-  const began = lifeOf(hook.session)?.started ?? readTurn(hook, hook.session.id)?.joined ?? 0;
+  const began = sessionBegan(hook, hook.session);
   const since = checked.failure && !lint ? failingSince(hook, checked.failure, began) : undefined;
   const { lastBlock } = memory;
 
   const facts = recordFacts(hook);
-  const verdict = decideGate(pause, facts, hook.config, {
+  const verdict = decideGate(stop, facts, hook.config, {
     ...memory,
     attended,
     lint,
@@ -82,9 +81,9 @@ export async function runGate(event: Events['Stop'], hook: HookContext, work: Wo
     unchanged: content === lastBlock?.content,
     inherited: since !== undefined,
   });
-  remember(hook, memory, { ...verdict, pause, failures, checked, content });
+  remember(hook, memory, { ...verdict, stop, failures, checked, content });
   const stored = await attempt('journal', () => {
-    storeVerdict(hook, { kind: 'gate', event: pause, facts: facts.answers(), verdict });
+    storeVerdict(hook, { kind: 'gate', event: stop, facts: facts.answers(), verdict });
   });
   const outcome = combine(tell(verdict, failures, { blocks: memory.blocks, since, elsewhere: work.elsewhere }), stored);
   return { outcome, result: verdict.result };

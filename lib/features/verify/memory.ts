@@ -3,7 +3,7 @@ import { workIn, type WorkSpan } from '../../core/ownership/spans.ts';
 import { shortHash } from '../../core/text/hash.ts';
 import type { GateVerdict } from './decide.ts';
 import type { Failure } from './failure.ts';
-import type { Pause } from './pause.ts';
+import type { StopSigns } from './handover.ts';
 
 /** What the gate carries from one Stop of a session to the next, in one worktree. */
 export interface Memory {
@@ -22,7 +22,7 @@ export interface Memory {
 }
 
 interface Lesson extends GateVerdict {
-  pause: Pause;
+  stop: StopSigns;
   failures: Failure[];
   checked: NonNullable<Memory['lastGivenUp']>;
   content?: string;
@@ -53,10 +53,10 @@ export function awaitsCheck(hook: HookContext): boolean {
   return hook.config.verify.run.length > 0 && workIn(hook.session, isUnsettled).length > 0;
 }
 
-function learn(memory: Memory, { action, pause, failures, checked, content }: Lesson, now: number): Memory {
+function learn(memory: Memory, { action, stop, failures, checked, content }: Lesson, now: number): Memory {
   const signs = failures.flatMap((failure) => failure.signs);
   if (action === 'pass') return { blocks: 0, settledAt: now };
-  if (action === 'wait') return { ...memory, awaitsSubagents: pause.subagentsWorking };
+  if (action === 'wait') return { ...memory, awaitsSubagents: stop.subagentsWorking };
   if (action === 'block')
     return { ...memory, blocks: memory.blocks + 1, awaitsSubagents: false, lastBlock: { signs, content } };
   const { mark, failure } = checked;

@@ -127,3 +127,26 @@ describe.each(BOTH_WAYS)('$way', ({ warm }) => {
     expect(project.read('a.js')).toBe(atTheEnd);
   });
 });
+
+test.skipIf(!hasTool('ruff'))("a fix that was put off past a question is committed as the session's", async () => {
+  const project = sandbox().project();
+  const session = project.session();
+  await session.prompt();
+  await session.write('a.py', 'import os\n\nx = 1\n');
+  await session.stop({ last_assistant_message: 'Which name do you want?' });
+  expect(project.git('show', 'HEAD:a.py')).toContain('import os');
+  await session.turn({ 'b.txt': 'b' });
+  expect([project.git('show', 'HEAD:a.py').trim(), project.git('status', '--porcelain')]).toEqual(['x = 1', '']);
+});
+
+test("a file's earlier text is not kept past the session", async () => {
+  const box = sandbox();
+  const project = box.project('project', { files: { 'a.js': 'earlierText();\n' }, config: 'format.when = "stop"' });
+  const session = project.session();
+  const holders = () => box.run('grep', ['-rl', 'earlierText', box.places.state]).stdout;
+  await session.prompt();
+  await session.write('a.js', MESSY);
+  expect(holders()).not.toBe('');
+  await session.end();
+  expect(holders()).toBe('');
+});

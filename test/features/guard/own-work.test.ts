@@ -86,6 +86,7 @@ test('it may delete a branch of its own commits, which stay kept, or one that wa
   const tip = project.git('rev-parse', 'try');
   await session.shell('git branch -D try');
   expect(project.git('for-each-ref', '--contains', tip)).toContain('refs/belay/');
+  expect(project.belay('snapshots').stdout).toContain('try before it was deleted');
   expect(await ruleFor('git branch -D mine')).toBe('git/branch-delete');
   project.commit('Squashed', { 'b.txt': 'mine\n' });
   project.commit('Later', { 'b.txt': 'later\n' });

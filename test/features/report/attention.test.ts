@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { hasTool, sandbox } from '../../support/sandbox.ts';
+import { githubToken } from '../../support/secrets.ts';
 
 const NIGHT = { env: { CLAUDE_CODE_SESSION_ATTENDED: '0' } };
 const attention = (project) => project.json('report').sessions.flatMap((session) => session.attention);
@@ -90,4 +91,35 @@ test('a paused project, and changes that await approval', async () => {
     expect.stringContaining('belay resume'),
     expect.stringContaining('belay trust'),
   ]);
+});
+
+test.skipIf(!hasTool('ruff'))('lint findings that the agent ignores still need attention', async () => {
+  const project = sandbox().project();
+  const session = project.session();
+  await session.prompt();
+  await session.shell("echo 'print(nope)' >a.py");
+  expect((await session.stop()).block).toContain('F821');
+  expect((await session.stop({ stop_hook_active: true })).person).toContain('the agent changed nothing');
+  expect(attention(project)).toEqual(['checks failed']);
+});
+
+test('a secret that the agent then takes out needs no attention', async () => {
+  const project = sandbox().project();
+  const session = project.session();
+  expect((await session.turn({ 'keys.txt': githubToken(1) })).block).toContain('secrets');
+  expect(attention(project)).toEqual(['held back: keys.txt']);
+  await session.write('keys.txt', 'from the environment');
+  await session.stop({ stop_hook_active: true });
+  expect(attention(project)).toEqual([]);
+});
+
+test("a commit in a listed repository hides neither the project's snapshot nor its folder", async () => {
+  const box = sandbox();
+  const notes = box.project('notes', { optIn: false }).write({ 'day.txt': 'a' });
+  const project = box.personal('commit.also = ["~/notes"]').project();
+  project.git('checkout', '-q', '--detach');
+  await project.session().turn({ 'a.txt': 'a' });
+  expect(notes.git('status', '--porcelain')).toBe('');
+  expect(attention(project)).toEqual(['work is in a snapshot, not on the branch']);
+  expect(project.belay('report').stdout).toContain('cd ~/project && belay undo');
 });

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { sandbox } from '../../support/sandbox.ts';
 import { changedIn, head, setUp, snapshots, subjects } from '../../support/repo.ts';
 
 const NIGHT = { env: { CLAUDE_CODE_SESSION_ATTENDED: '0' } };
@@ -279,4 +280,15 @@ test.each([
   await goOn(context);
   expect(changedIn(project)).toEqual(['a.txt']);
   expect(project.git('log', '-1', '--format=%B')).toContain(`Belay-Verified: ${verdict}`);
+});
+
+test('"don\'t commit" waits for work, also while a listed repository is saved', async () => {
+  const box = sandbox();
+  box.project('notes', { optIn: false });
+  const project = box.personal('commit.also = ["~/notes"]').project();
+  const session = project.session();
+  await session.prompt("Plan it, and don't commit.");
+  await session.stop();
+  await session.turn({ 'a.txt': 'a' });
+  expect(project.git('status', '--porcelain')).toBe('?? a.txt');
 });

@@ -2,7 +2,7 @@ import { describeObstacle } from '../../../core/git/obstacle.ts';
 import { pauseCommits } from '../../../core/saving/pause.ts';
 import { pauseIn } from '../../../core/saving/standing-obstacle.ts';
 import { joinLines, listSome, oneLine } from '../../../core/text/shape.ts';
-import { resumeCommits } from '../../../features/save/commit/step-back.ts';
+import { resumeCommits } from '../../../features/save/resume.ts';
 import { Worktree } from '../../../features/save/worktree/worktree.ts';
 import { workspaceHere, type Command } from '../command.ts';
 

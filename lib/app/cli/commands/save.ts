@@ -1,12 +1,11 @@
 import { writeEntry } from '../../../core/journal/journal.ts';
 import { Problem } from '../../../core/system/errors.ts';
-import { joinLines } from '../../../core/text/shape.ts';
+import { joinLines, shortCommit } from '../../../core/text/shape.ts';
 import { count } from '../../../core/text/units.ts';
 import { BY_HAND } from '../../../features/save/commit/commit-or-snapshot.ts';
 import { describeHeld, describeStored, tell } from '../../../features/save/messages.ts';
 import { squash as squashCommits } from '../../../features/save/rewind/squash.ts';
 import { save as saveNow } from '../../../features/save/save.ts';
-import { shortCommit } from '../../../features/save/worktree/snapshots.ts';
 import { Worktree } from '../../../features/save/worktree/worktree.ts';
 import { workspaceHere, type Command } from '../command.ts';
 
@@ -50,6 +49,7 @@ export const squash: Command<{ message?: string }> = {
     using worktree = new Worktree(workspaceHere(cli));
     const done = await squashCommits(worktree, message?.trim());
     const text = `Folded ${count(done.folded, 'auto-commit')} on ${done.branch}, which is now at ${shortCommit(done.commit)}.\nTo go back: git reset --soft ${shortCommit(done.previous)}`;
-    return { text, data: done };
+    const unused = message && !done.usedMessage && 'The message was not needed, since the last commit is your own.';
+    return { text: joinLines([text, unused]), data: done };
   },
 };

@@ -1,9 +1,9 @@
 import { relative, resolve } from 'node:path';
-import { joinLines, listSome, oneLine } from '../../../core/text/shape.ts';
+import { joinLines, listSome, oneLine, shortCommit } from '../../../core/text/shape.ts';
 import { count, dateOf, timeOf } from '../../../core/text/units.ts';
 import { describeCopies } from '../../../features/save/messages.ts';
 import { findSnapshot, listCheckpoints, restore as restoreSnapshot } from '../../../features/save/rewind/restore.ts';
-import { listSnapshots, shortCommit } from '../../../features/save/worktree/snapshots.ts';
+import { listSnapshots } from '../../../features/save/worktree/snapshots.ts';
 import { Worktree } from '../../../features/save/worktree/worktree.ts';
 import { workspaceHere, type Command } from '../command.ts';
 

@@ -2,12 +2,13 @@
 import type { HookContext } from '../../../core/hook/context.ts';
 import type { Outcome } from '../../../core/hook/outcome.ts';
 import type { Events, FinishedTool } from '../../../core/host/events.ts';
+import { isFailing, replacesResult, STATE_FILE_STEP } from '../../../core/journal/entry.ts';
 import { findProject } from '../../../core/project/project.ts';
 import { redactorFor } from '../../../core/secrets/redact.ts';
 import { updateHandover, type Exchange } from '../../../core/session/handover.ts';
 import { removeRecords } from '../../../core/state/remove.ts';
+import { withoutCommitLine } from '../../../core/text/commit-line.ts';
 import { bothEnds, joinLines, oneLine, printable } from '../../../core/text/shape.ts';
-import { STATE_FILE_STEP } from '../state-upkeep.ts';
 
 const LONGEST = { asked: 600, said: 1200, todo: 160 };
 const MOST = { turns: 8, todos: 50 };
@@ -53,15 +54,13 @@ export function keepEnding(hook: HookContext, { notes = [] }: Outcome, closing?:
 
   updateHandover(hook, ({ turns, checks, snapshot, inPostscript }) => {
     const last = turns.at(-1) ?? { at: hook.now() };
-    const words = closing?.replace(/^\W{0,3}commit\W{0,3}:.*$/gim, '').trim() || closing?.trim();
+    const words = closing && (withoutCommitLine(closing).trim() || closing.trim());
     const said = words && inPostscript && words !== last.said ? joinLines([last.said, words], '\n\n') : words;
     for (const note of notes) {
       if (note.kind !== 'verified' || !isHere(note.dir)) continue;
       const dir = note.dir ?? hook.project.dir;
-      const why = /failed|timed/.test(note.result) && failure && 'detail' in failure && redact(failure.detail);
-      // Saving more without checking it does not make a failure go away.
-      if (note.result !== 'not run' || note.cleared || !/^(failed|timed)/.test(checks[dir] ?? ''))
-        checks[dir] = joinLines([note.result, why], ': ');
+      const why = isFailing(note.result) && failure && 'detail' in failure && redact(failure.detail);
+      if (replacesResult(note, checks[dir])) checks[dir] = joinLines([note.result, why], ': ');
     }
     return {
       turns: [

@@ -3,12 +3,12 @@ import { describeVerification, KILLED } from '../../../core/journal/entry.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { standingObstacle } from '../../../core/saving/standing-obstacle.ts';
 import { handoversIn, readHandover, type Exchange, type Handover } from '../../../core/session/handover.ts';
-import { isRunning, lifeOf } from '../../../core/session/life.ts';
+import { isRunning, lifeOf, wasKilled } from '../../../core/session/life.ts';
 import { Session, shortId } from '../../../core/session/session.ts';
 import { howMuchUndone } from '../../../core/session/undone.ts';
 import { statOf } from '../../../core/system/files.ts';
 import { withTilde } from '../../../core/system/paths.ts';
-import { joinLines, listSome, oneLine } from '../../../core/text/shape.ts';
+import { joinLines, listSome, oneLine, shortCommit } from '../../../core/text/shape.ts';
 import { dayOf, durationOf, timeOf } from '../../../core/text/units.ts';
 import type { Section } from '../sections.ts';
 import type { Standing } from '../standing.ts';
@@ -79,7 +79,7 @@ function lastToWork(workspace: Workspace) {
 function endingOf(session: Session, now: number): string {
   const life = lifeOf(session);
   if (isRunning(life, now)) return ', which is still open';
-  if (life?.client && !life.ended) return `, which ${KILLED}`;
+  if (wasKilled(life, now)) return `, which ${KILLED}`;
   return life?.error ? `, which ${life.error}` : '';
 }
 
@@ -108,7 +108,7 @@ function whereTheWorkIs(
         `It worked on branch ${branch}${isHere ? '' : `, in ${where}`}, which is not checked out here.`,
     ];
   });
-  const kept = snapshot && `Its last save was snapshot ${snapshot.commit.slice(0, 8)}, because ${snapshot.cause}`;
+  const kept = snapshot && `Its last save was snapshot ${shortCommit(snapshot.commit)}, because ${snapshot.cause}`;
   return [...lines, kept].flatMap((line) => (line ? `- ${oneLine(line, 1200)}` : []));
 }
 

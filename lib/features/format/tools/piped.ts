@@ -1,8 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { Problem } from '../../../core/system/errors.ts';
 import { mapLimited } from '../../../core/system/waiting.ts';
-import { oneLine } from '../../../core/text/shape.ts';
-import { findProgram, runTool } from '../programs.ts';
+import { findProgram, runTool, toolFailure } from '../programs.ts';
 import { restyle, type Formatted } from '../restyle.ts';
 import type { Job, Tool } from '../tool.ts';
 
@@ -42,7 +40,7 @@ async function pipe(spec: Piped, job: Job, path: string, input: string): Promise
   if (spec.declines?.test(stderr)) return {};
   if (exitCode !== 0) {
     const { line, message } = spec.syntaxError.exec(stderr)?.groups ?? {};
-    if (!message) throw new Problem(oneLine(stderr, 300) || `It ended with ${exitCode ?? 'a signal'} and no message.`);
+    if (!message) throw toolFailure({ exitCode, stderr });
     return { syntaxError: { message, line: line ? Number(line) : undefined } };
   }
   const formatted = stdout.toString();

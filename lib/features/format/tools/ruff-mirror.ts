@@ -1,9 +1,10 @@
 // ruff takes only one text on its input, so many earlier texts are laid out in a folder that looks like the project.
 import { existsSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { HookContext } from '../../../core/hook/context.ts';
 import { unless } from '../../../core/system/errors.ts';
 import { realPath } from '../../../core/system/files.ts';
+import { upwards } from '../../../core/system/paths.ts';
 import { claimFile, makePrivateFolder } from '../../../core/system/private-files.ts';
 import type { SourceFile } from '../source-file.ts';
 
@@ -48,8 +49,7 @@ export async function inMirror<T>(
 }
 
 function foldersAbove(path: string): string[] {
-  const folder = dirname(path);
-  return folder === path ? [] : [folder, ...foldersAbove(folder)];
+  return [...upwards(path)].slice(1);
 }
 
 function settingsIn(folder: string): string[] {

@@ -34,8 +34,9 @@ export function locksIn(repo: Repo, branch: string | undefined): Lock[] {
 }
 
 /** Makes sure that nobody else is at work on the branch. Returns a line for each stale lock that it moved aside. */
-export async function makeWay(worktree: Worktree, branch: string | undefined, table = processTable(worktree.system)) {
+export async function makeWay(worktree: Worktree, branch: string | undefined) {
   const { repo, system } = worktree;
+  const table = processTable(system);
   await waitUntil(() => locksIn(repo, branch).every((lock) => isOld(worktree, lock)), MOMENT);
 
   // A plain `git commit` that waits in an editor holds no lock at all.

@@ -1,3 +1,5 @@
+import { COMMIT_LABEL } from '../../../core/text/commit-line.ts';
+
 /** What the agent's `Commit:` line asks for. */
 export type CommitLine = { kind: 'subject'; subject: string } | { kind: 'none' };
 
@@ -6,7 +8,6 @@ const MOST_SENTENCES = 5;
 const LONGEST_LINE = 1000;
 const USUAL_ROOM = 65;
 
-const COMMIT_LABEL = /^(?:[-*+] |#+ )?([*_`"]{0,3})commit(?: message| subject)?([*_`]{0,3}):([*_`]{0,3})(.*)$/i;
 const WRAPPED = /^(\*\*|__|[*_`"'“‘])((?:(?!\1).)+?)(?:\1|[”’])(?:\.| \(.*\))?$/;
 const NONE = /^(?:none|n\/a|nothing(?: to commit)?|no changes|not yet)(?:$|[.,;:]| [-–—(])/i;
 const REPORT =

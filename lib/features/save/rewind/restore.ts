@@ -4,11 +4,11 @@ import { readable, splitRecords } from '../../../core/git/raw-path.ts';
 import { treeWith } from '../../../core/git/tree-with.ts';
 import { diffTrees, emptyTree, mergeTrees, type Entry } from '../../../core/git/trees.ts';
 import { Problem } from '../../../core/system/errors.ts';
-import { listSome, shellWord } from '../../../core/text/shape.ts';
+import { listSome, shellWord, shortCommit } from '../../../core/text/shape.ts';
 import { SECOND } from '../../../core/text/units.ts';
 import { lookNow } from '../turn/look.ts';
 import { checkOut } from '../worktree/check-out.ts';
-import { CHECKPOINTS, listSnapshots, shortCommit, type Snapshot } from '../worktree/snapshots.ts';
+import { CHECKPOINTS, listSnapshots, type Snapshot } from '../worktree/snapshots.ts';
 import type { Worktree } from '../worktree/worktree.ts';
 
 /** By the start of its id, or by its ref. */

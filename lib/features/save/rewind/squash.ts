@@ -64,7 +64,14 @@ async function fold(worktree: Worktree, message?: string) {
 
   const snapshot = await takeSnapshot(worktree, { tree: head, parent: head, label: `${branch} before a squash` });
   if (!commit || !(await moveBranch(worktree, branch, head, commit, 'squash', made))) throw new Outdated();
-  return { commit, branch, folded: commits.filter(({ isAuto }) => isAuto).length, previous: head, snapshot };
+  return {
+    commit,
+    branch,
+    folded: commits.filter(({ isAuto }) => isAuto).length,
+    previous: head,
+    snapshot,
+    usedMessage: tip.isAuto,
+  };
 }
 
 async function checkedMessage(worktree: Worktree, message: string): Promise<Buffer> {

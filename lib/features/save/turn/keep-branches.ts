@@ -1,5 +1,5 @@
 import type { Workspace } from '../../../core/project/workspace.ts';
-import { keep, TURNS } from '../worktree/snapshots.ts';
+import { takeSnapshot } from '../worktree/snapshots.ts';
 import { Worktree } from '../worktree/worktree.ts';
 
 /** Keeps the commits of branches that are about to be deleted, which a reflog may not. */
@@ -7,6 +7,6 @@ export async function keepBranches(workspace: Workspace, names: string[]): Promi
   using worktree = new Worktree(workspace);
   for (const name of names) {
     const tip = await worktree.maybe(['rev-parse', '--quiet', '--verify', `refs/heads/${name}`]);
-    if (tip) await keep(worktree, TURNS, tip);
+    if (tip) await takeSnapshot(worktree, { tree: tip, parent: tip, label: `${name} before it was deleted` });
   }
 }

@@ -2,6 +2,7 @@ import { messageFor, parseAutoCommit, subjectAfter, subjectOf } from '../../../c
 import type { Git } from '../../../core/git/git.ts';
 import { commitPrivately, treeOf, type TreeChange } from '../../../core/git/trees.ts';
 import type { Verification } from '../../../core/journal/entry.ts';
+import { shortCommit } from '../../../core/text/shape.ts';
 import { DAY, SECOND } from '../../../core/text/units.ts';
 
 const SNAPSHOTS = 'refs/belay/snapshots';
@@ -83,10 +84,6 @@ export async function listSnapshots(git: Git, under = SNAPSHOTS, most = 0): Prom
         base,
       };
     });
-}
-
-export function shortCommit(commit: string): string {
-  return commit.slice(0, 8);
 }
 
 // Each ref has a name of its own, so a lock that a killed git left is never in the way.

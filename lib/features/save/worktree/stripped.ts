@@ -1,10 +1,9 @@
 // A clean filter may keep part of a file out of git, such as a notebook's outputs. No snapshot then has that part.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
 import { diffArrays } from 'diff';
 import { onDisk, readable } from '../../../core/git/raw-path.ts';
 import { filtersOf, isRegularFile, type TreeChange } from '../../../core/git/trees.ts';
-import { pathOf } from '../../../core/state/locate.ts';
+import { placeForCopy } from '../../../core/loss/kept-files.ts';
 import { lstatOf } from '../../../core/system/files.ts';
 import { replaceFile } from '../../../core/system/private-files.ts';
 import { SECOND } from '../../../core/text/units.ts';
@@ -39,8 +38,7 @@ export async function keepStripped(
   for (const { path, after } of filtered) {
     const [whole, stripped] = [readFileSync(onDisk(repo, path)), readFileSync(onDisk(asInGit, path))];
     if (whole.equals(stripped)) continue;
-    const name = `${workspace.now()}-${copies.length}-${basename(readable(path))}`;
-    const copy = pathOf(workspace.places, 'copy', { root: workspace.project.root, name });
+    const copy = placeForCopy(workspace, readable(path));
     replaceFile(copy, whole, { flush: true });
     copies.push(copy);
     if (!isRegularFile(after)) continue;

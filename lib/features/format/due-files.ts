@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Session } from '../../core/session/session.ts';
 import { listFolder, versionOf } from '../../core/system/files.ts';
@@ -30,7 +31,7 @@ export function dueOf(session: Session, path: string): Due | undefined {
 }
 
 export function allDue(session: Session): Due[] {
-  return listFolder(join(session.folder, 'format', 'due'))
+  return listFolder(dueFolder(session))
     .filter((name) => name.endsWith('.json'))
     .flatMap((name) => session.memo<Due>(`format/due/${basename(name, '.json')}`).read() ?? []);
 }
@@ -40,13 +41,22 @@ export function markDue(session: Session, path: string, original: Original): voi
   session.memo(dueName(path)).write({ path, version: versionOf(path), original: kept } satisfies Due);
 }
 
-/** Notes how a file was found. At a handover nothing stays due, but a file with findings is not taken as seen. */
+/** Notes how a file was found. One with findings stays due until they are gone, even once it is committed. */
 export async function noteChecked(session: Session, file: SourceFile, findings: Judged[], handingOver: boolean) {
   const isOpen = findings.some(({ inherited, putOff }) => !inherited || (putOff && !handingOver));
   const seen: Seen = { version: isOpen ? 'open' : file.version, findings: findings.map(({ id }) => id) };
   session.memo(`format/seen/${shortHash(file.path)}`).write(seen);
-  if (isOpen && !handingOver) markDue(session, file.path, await file.original());
+  if (isOpen) markDue(session, file.path, await file.original());
   else session.memo(dueName(file.path)).remove();
+}
+
+/** For the session's end, since these records hold the text of whole files. */
+export function forgetDue(session: Session): void {
+  rmSync(dueFolder(session), { recursive: true, force: true });
+}
+
+function dueFolder(session: Session): string {
+  return join(session.folder, 'format', 'due');
 }
 
 function dueName(path: string): string {

@@ -1,9 +1,10 @@
 import { isAttended } from '../../core/host/client.ts';
 import type { Events } from '../../core/host/events.ts';
 import type { System } from '../../core/system/system.ts';
+import { withoutCommitLine } from '../../core/text/commit-line.ts';
 
 /** A Stop, less the agent's message, which is never stored. */
-export interface Pause {
+export interface StopSigns {
   subagentsWorking: boolean;
   onlyAsks: boolean;
   planning?: boolean;
@@ -31,17 +32,16 @@ const LIST_ITEM = /^\s*(?:[-*•]|\(?\w{1,2}[.)])\s/;
 const READ_LIMIT = 4000;
 
 export function isHandover(event: Events['Stop'], system: System): boolean {
-  return whyNoHandover(pauseOf(event), isAttended(system)) === undefined;
+  return !isMidWork(signsOf(event), isAttended(system));
 }
 
-export function pauseOf({ subagentsWorking, lastMessage, planning }: Events['Stop']): Pause {
+export function signsOf({ subagentsWorking, lastMessage, planning }: Events['Stop']): StopSigns {
   return { subagentsWorking, onlyAsks: onlyAsks(lastMessage), planning };
 }
 
-export function whyNoHandover(pause: Pause, attended: boolean): string | undefined {
-  if (pause.subagentsWorking) return 'subagents are still working';
-  if (pause.planning) return 'the agent cannot edit in plan mode';
-  return attended && pause.onlyAsks ? 'the agent is asking a question' : undefined;
+/** Subagents are at work, the agent cannot edit in plan mode, or it waits for the person's answer. */
+export function isMidWork({ subagentsWorking, planning, onlyAsks }: StopSigns, attended: boolean): boolean {
+  return Boolean(subagentsWorking || planning || (attended && onlyAsks));
 }
 
 /** Ends in a question that is more than an offer to go on. */
@@ -63,7 +63,9 @@ function onlyAsks(message: string): boolean {
 function readMessage(message: string): { lines: string[]; questions: string[] } {
   const ends = message.length > 2 * READ_LIMIT ? [message.slice(0, READ_LIMIT), message.slice(-READ_LIMIT)] : [message];
   const prose = ends.join('\n').replace(/```[^]*?```|`[^`\n]*`/g, 'code');
-  const lines = prose.split('\n').filter((line) => line.trim() && !/^\W{0,3}commit\W{0,3}:/i.test(line));
+  const lines = withoutCommitLine(prose)
+    .split('\n')
+    .filter((line) => line.trim());
   const lastParagraph = lines.findLastIndex((line) => !LIST_ITEM.test(line));
   return { lines, questions: lines.slice(Math.max(0, lastParagraph)).filter(isQuestion) };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createSystem } from '../../../lib/core/system/system.ts';
-import { isHandover } from '../../../lib/features/verify/pause.ts';
+import { isHandover } from '../../../lib/features/verify/handover.ts';
 
 const hands = (lastMessage, attended = '1', subagentsWorking = false) =>
   isHandover({ lastMessage, subagentsWorking }, createSystem({ CLAUDE_CODE_SESSION_ATTENDED: attended }));
