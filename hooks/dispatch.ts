@@ -85,8 +85,8 @@ async function handle<Name extends EventName>(
   const started = process.hrtime.bigint();
   const fields = fieldsOf(payload);
   const { client } = system;
-  const stranger = client.borrower?.(fields, system.env);
-  if (stranger) return standAside(name, stranger, system);
+  const borrower = client.borrower?.(fields, system.env);
+  if (borrower) return standAside(name, borrower, system);
   const registration = client.events[name];
   if (!registration) return undefined;
   const event = registration.read(fields, readCommon(fields));

@@ -10,7 +10,7 @@ import { saveAtBreak } from '../lib/features/save/endings.ts';
 export default async function onInterrupt(event: Events['Interrupt'], hook: HookContext): Promise<Outcome> {
   // Where nobody sits, it is a signal that ends the session.
   const ending = isAttended(hook) ? undefined : 'was interrupted by a signal';
-  let runningTasks: string[] = [];
+  let runningTasks: string[] | undefined;
   return combine(
     await attempt('turn', async () => {
       if (ending) updateLife(hook, { error: ending });

@@ -11,8 +11,11 @@ import { recoverAtStart } from '../lib/features/save/at-start.ts';
 
 export default async function onSessionStart(event: Events['SessionStart'], hook: HookContext): Promise<Outcome> {
   if (event.source === 'compact') {
-    (await import('../lib/features/remind/remind.ts')).forgetReminders(hook.session);
-    return brief(hook, event.cwd, { session: hook.session, compacted: true });
+    const { forgetReminders } = await import('../lib/features/remind/remind.ts');
+    return combine(
+      await attempt('reminders', () => forgetReminders(hook.session)),
+      await brief(hook, event.cwd, { session: hook.session, compacted: true }),
+    );
   }
   const recovered = await attempt('recovery', () => recoverAtStart(hook));
   hook.later('housekeeping', async (later) => (await import('./housekeeping.ts')).keepHouse(later));

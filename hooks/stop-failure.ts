@@ -9,8 +9,8 @@ import { saveAtBreak } from '../lib/features/save/endings.ts';
 /** Print mode does not wait for this hook, so SessionEnd may have to do all of it again. */
 export default async function onStopFailure(event: Events['StopFailure'], hook: HookContext): Promise<Outcome> {
   const error = `ended on an API error (${oneLine(event.error, 40)})`;
-  updateLife(hook, { error });
   return combine(
+    await attempt('session', () => updateLife(hook, { error })),
     await attempt('save', () => saveAtBreak(hook, { ending: error })),
     await attempt('notify', () => notify(hook, { kind: 'failed', detail: error })),
   );

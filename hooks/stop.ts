@@ -25,7 +25,7 @@ import { awaitsCheck } from '../lib/features/verify/memory.ts';
 export default async function onStop(event: Events['Stop'], hook: HookContext): Promise<Outcome> {
   const { lastMessage: closing, subagentsWorking } = event;
   const rested = await attempt('turn', async () => {
-    const runningTasks = [...event.runningTasks, ...(await endUnreportedCalls(hook, event.transcript))];
+    const runningTasks = [...event.runningTasks, ...((await endUnreportedCalls(hook, event.transcript)) ?? [])];
     noteCall(hook.session, { kind: 'rest', at: hook.arrived, subagentsWorking, runningTasks });
   });
   hook.later('usage', (later) => recordUsage(later, event.transcript));

@@ -7,7 +7,7 @@ import { warmGuard } from '../lib/features/guard/warm-up.ts';
 import { warmReminders } from '../lib/features/remind/remind.ts';
 import { RULES } from './rules.ts';
 
-/** Runs the slow paths once while the model is still thinking. It changes no file and journals nothing. */
+/** Runs the slow paths once while the model is still thinking. It changes none of the person's files and journals nothing. */
 export async function warmUp(system: System): Promise<void> {
   const folder = system.client.environment.startingFolder(system.env);
   const project = folder && findProject(system.places, folder);

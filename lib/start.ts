@@ -4,6 +4,9 @@ import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, renameSync, wr
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
+/** The build fills this in. */
+declare const OWN_BUNDLES: string[];
+
 if (!process.getBuiltinModule) {
   process.stderr.write(
     `belay: Node ${process.version} cannot run belay. It needs 20.19 or newer, apart from 21 to 22.2.\n`,
@@ -13,7 +16,7 @@ if (!process.getBuiltinModule) {
 
 const [, , mode, event = ''] = process.argv;
 const role = mode === '--hook' ? event.replace(/\W/g, '') : mode === '--worker' ? 'worker' : 'command';
-const bundle = join(__dirname, `${['SessionStart', 'PreToolUse'].includes(role) ? role : 'belay'}.cjs`);
+const bundle = join(__dirname, `${OWN_BUNDLES.includes(role) ? role : 'belay'}.cjs`);
 const descriptor = openSync(bundle, 'r');
 const { ino, mtimeMs } = fstatSync(descriptor);
 const source = readFileSync(descriptor).toString('latin1');

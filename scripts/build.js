@@ -4,6 +4,9 @@ import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.js';
 
+/** These events often run without a worker, and V8 loads a smaller file sooner. */
+const OWN_BUNDLES = { SessionStart: 'session-start.ts', PreToolUse: 'pre-tool-use.ts' };
+
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
 const clients = join(root, 'lib', 'core', 'host');
@@ -22,11 +25,10 @@ rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 
 const { inputs } = await bundle('belay');
-// These two often run without a worker, and V8 loads a smaller file sooner.
-await bundle('SessionStart', onlyHook('session-start.ts'));
-await bundle('PreToolUse', onlyHook('pre-tool-use.ts'));
+for (const [event, handler] of Object.entries(OWN_BUNDLES)) await bundle(event, onlyHook(handler));
 const entryPoints = { start: 'lib/start.ts', 'prettier-thread': 'lib/features/format/tools/prettier-thread.ts' };
-await build({ ...common, entryPoints, outdir: 'dist', outExtension: { '.js': '.cjs' } });
+const define = { OWN_BUNDLES: JSON.stringify(Object.keys(OWN_BUNDLES)) };
+await build({ ...common, entryPoints, define, outdir: 'dist', outExtension: { '.js': '.cjs' } });
 
 cpSync(join(root, 'hooks', 'launcher'), dist, { recursive: true });
 for (const id of readdirSync(clients).filter((name) => !name.includes('.')))
@@ -66,7 +68,7 @@ async function bundle(name, ...plugins) {
 function onlyHook(handler) {
   const isLeftOut = ({ kind, importer, path }) =>
     kind === 'dynamic-import' &&
-    ['lib/main.ts', 'hooks/dispatch.ts'].some((file) => importer === join(root, file)) &&
+    ['lib/main.ts', 'hooks/dispatch.ts', 'hooks/pre-tool-use.ts'].some((file) => importer === join(root, file)) &&
     !['one-shot.ts', handler].includes(basename(path));
   return {
     name: 'only-hook',

@@ -9,6 +9,7 @@ belay_workers=${XDG_STATE_HOME:-$HOME/.local/state}/belay/workers/$belay_run
 case $belay_event in
 Pre* | UserPromptSubmit) belay_deadline=15 belay_patience=11 ;;
 Stop) belay_deadline=3400 belay_patience=120 ;;
+SessionEnd) belay_deadline=57 belay_patience=11 ;;
 *) belay_deadline=45 belay_patience=11 ;;
 esac
 # Under POSIXLY_CORRECT, a slot that is taken would end the shell.

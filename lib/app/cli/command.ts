@@ -13,6 +13,8 @@ export interface Cli extends System {
 
 export interface Result {
   text: string;
+  /** What goes to a pipe in place of the text, since a patch may be in any encoding. */
+  bytes?: Buffer;
   /** What `--json` prints. */
   data: unknown;
   /** A finding or a failure: exit 1. */
@@ -26,8 +28,6 @@ export interface Command<Options = object> {
   example: string;
   /** Descriptions by flag, as commander writes them: `--since <time>`. */
   options?: Record<string, string>;
-  /** Its text is data, such as a patch, and goes to a pipe unchanged. */
-  verbatim?: boolean;
   run(cli: Cli, args: string[], options: Options): Result | Promise<Result>;
 }
 

@@ -39,12 +39,12 @@ function addCommand(program: Program, command: Command): void {
       const cli = createCli();
       debugIfAsked(cli);
       const options = parser.opts();
-      const { text, data, failed } = await command.run(cli, parser.args, options);
+      const { text, bytes, data, failed } = await command.run(cli, parser.args, options);
       cli.progress('');
       // Recorded text and file names must not steer the terminal.
-      const shown = command.verbatim && !process.stdout.isTTY ? text : printable(text);
-      const output = options.json ? JSON.stringify(data, null, 2) : shown;
-      if (output) process.stdout.write(`${output}\n`);
+      const output = options.json ? JSON.stringify(data, null, 2) : printable(text);
+      if (bytes && !options.json && !process.stdout.isTTY) process.stdout.write(bytes);
+      else if (output) process.stdout.write(`${output}\n`);
       process.exitCode = failed ? 1 : 0;
     });
 }

@@ -10,12 +10,12 @@ import type { InstallStep } from './step.ts';
 /** What each installed copy makes for itself. */
 const LOCAL = /^(cache(\/|$)|node-path$|\.gitignore$)/;
 const ENTRY = 'launch.sh';
-/** Each loads what comes before it. */
+/** Written last and in this order, since they load the others. */
 const LAST = ['start.cjs', ENTRY];
 
 /** Each file is swapped atomically and the entry comes last, so a running session always finds a whole program. */
 export function installProgram({ program }: Places): InstallStep[] {
-  refuseStrangers(program);
+  refuseForeignFiles(program);
   const wanted = new Map<string, Buffer>([
     ['.gitignore', Buffer.from('*\n')],
     ['node-path', Buffer.from(`${process.execPath}\n`)],
@@ -39,7 +39,7 @@ export function installProgram({ program }: Places): InstallStep[] {
 
 export function removeProgram({ program }: Places): InstallStep[] {
   if (!lstatOf(program)) return [];
-  refuseStrangers(program);
+  refuseForeignFiles(program);
   const make = () => {
     rmSync(join(program, ENTRY), { force: true });
     rmSync(program, { recursive: true, maxRetries: 3 });
@@ -52,7 +52,7 @@ export function isInstalled(program: string): boolean {
 }
 
 // A clone of the source, say, must not be taken for an older install and cleared.
-function refuseStrangers(program: string): void {
+function refuseForeignFiles(program: string): void {
   if (listFolder(program).length === 0 || ['node-path', 'belay.cjs'].some((name) => isFile(join(program, name))))
     return;
   throw new Problem(

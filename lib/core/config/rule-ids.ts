@@ -54,10 +54,15 @@ const ruleId = v.pipe(
   v.check(
     (id) => RULE_IDS.some((known) => known === id) || id.startsWith('user/'),
     ({ input }) => {
-      const meant = suggest(input, RULE_IDS) ?? RULE_IDS.find((id) => id.endsWith(`/${input}`));
+      const meant = ruleMeant(input, RULE_IDS);
       return `is not a rule. ${meant ? `Did you mean "${meant}"? ` : ''}"belay rules" lists them`;
     },
   ),
 );
 
 export const ruleStates = v.record(ruleId, v.picklist(['deny', 'ask', 'off']));
+
+/** For an id with a typing mistake, or without its group. */
+export function ruleMeant(typed: string, ids: readonly string[]): string | undefined {
+  return suggest(typed, ids) ?? ids.find((id) => id.endsWith(`/${typed}`));
+}

@@ -1,7 +1,7 @@
 import { Problem } from '../system/errors.ts';
 import { run, type RunResult } from '../system/run.ts';
 import type { Env, System } from '../system/system.ts';
-import { oneLine } from '../text/shape.ts';
+import { inWholeWords } from '../text/shape.ts';
 import { MINUTE } from '../text/units.ts';
 import { gitEnv } from './environment.ts';
 import type { Repo } from './locate.ts';
@@ -55,5 +55,5 @@ export class Git {
 
 export function gitFailure(args: string[], { timedOut, stderr }: RunResult): Problem {
   const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'));
-  return new Problem(`git ${command} ${timedOut ? 'timed out.' : `failed: ${oneLine(stderr, 300)}`}`);
+  return new Problem(`git ${command} ${timedOut ? 'timed out.' : `failed: ${inWholeWords(stderr, 300)}`}`);
 }

@@ -3,7 +3,7 @@ import { Session } from '../session/session.ts';
 import { debugTimer } from '../system/debug.ts';
 import { messageOf } from '../system/errors.ts';
 import { stackOf } from '../system/stack.ts';
-import { joinLines, oneLine } from '../text/shape.ts';
+import { inWholeWords, joinLines } from '../text/shape.ts';
 
 /** What a step of a hook has to say. An empty one means that all is well. */
 export interface Outcome {
@@ -48,7 +48,7 @@ export async function attempt(step: string, work: () => Outcome | void | Promise
 }
 
 export function fault(step: string, error: unknown): Outcome {
-  const detail = oneLine(messageOf(error), 400);
+  const detail = inWholeWords(messageOf(error), 400);
   return {
     person: `belay: ${step} failed. ${detail}`,
     notes: [{ kind: 'fault', step, detail, stack: stackOf(error) }],

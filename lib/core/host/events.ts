@@ -26,6 +26,8 @@ interface ToolEvent extends Common {
   background: boolean;
   /** The client can leave the call to the person. */
   canAsk: boolean;
+  /** No closing event will follow. */
+  isUnreported?: boolean;
 }
 
 /** A change to the agent's to-do list. Without an id, the items replace the whole list. */
@@ -68,7 +70,7 @@ export interface Events {
   StopFailure: Common & { error: string };
   Interrupt: Common;
   Notification: Common & { waitingFor?: 'permission' | 'input'; idle: boolean };
-  SessionEnd: Common & { reason: string };
+  SessionEnd: Common;
 }
 
 export const EVENT_NAMES = [

@@ -39,7 +39,6 @@ export const READ = {
     subagentsWorking: false,
     runningTasks: [],
   }),
-  end: (fields: Fields, common: Common) => ({ ...common, reason: optional(fields, 'reason') ?? 'other' }),
 };
 
 function parseJson(payload: Buffer): unknown {

@@ -75,12 +75,3 @@ export async function readLines(path: string, start: number, take: (line: Buffer
   }
   return { position, rest: Buffer.concat(unfinished) };
 }
-
-export function parseLine(bytes: Buffer): object {
-  try {
-    return Object(JSON.parse(bytes.toString()));
-  } catch {
-    // A client that was killed leaves a torn line.
-    return {};
-  }
-}

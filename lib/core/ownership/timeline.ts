@@ -5,7 +5,7 @@ import { mayWrite, type Reach } from './reach.ts';
 export type CallEvent =
   | CallBegin
   | CallEnd
-  /** A Stop or an Esc. A call that has not ended by then was refused. */
+  /** A Stop or an Esc. A call that has not ended by then was refused. Without `runningTasks`, any may go on. */
   | { kind: 'rest'; at: number; subagentsWorking?: boolean; runningTasks?: string[] }
   /** The client reports that background tasks have ended. `completed` are those that ran to their end. */
   | { kind: 'notice'; at: number; completed?: string[] }
@@ -21,6 +21,8 @@ export interface CallBegin {
   agent?: string;
   reach: Reach;
   isShell?: boolean;
+  /** The client tells of no end. It is over when the session next does anything. */
+  isUnreported?: boolean;
 }
 
 interface CallEnd {
@@ -67,6 +69,7 @@ export class Timeline {
   readonly #ran: Tracked[] = [];
   readonly #begun = new Map<string, Tracked>();
   #tasks: Tracked[] = [];
+  #unreported?: CallBegin;
   #last = { at: 0, notice: 0 };
   /** By agent. Only its latest call can still be running when a session is cut off. */
   readonly #latest = new Map<string | undefined, Tracked>();
@@ -80,6 +83,8 @@ export class Timeline {
   }
 
   add(event: CallEvent): void {
+    if (this.#unreported) this.#end({ ...this.#unreported, kind: 'end', at: event.at });
+    this.#unreported = event.kind === 'begin' && event.isUnreported ? event : undefined;
     if (event.kind === 'begin') {
       const call = this.#call(event.reach, event.at, event.agent);
       this.#begun.set(event.id, call);
@@ -95,7 +100,6 @@ export class Timeline {
   }
 
   #call(reach: Reach, from: number, agent?: string): Tracked {
-    // The spread comes last, since V8 is several times slower to add to one.
     return { session: this.#session, agent, from, to: Infinity, open: true, ...reach };
   }
 
@@ -116,12 +120,13 @@ export class Timeline {
   }
 
   #rest(rest: Extract<CallEvent, { kind: 'rest' }>): void {
-    const { at, subagentsWorking, runningTasks = [] } = rest;
+    const { at, subagentsWorking, runningTasks } = rest;
     this.lastRest = rest;
     for (const [id, { agent }] of this.#begun) if (!subagentsWorking || !agent) this.#begun.delete(id);
     if (subagentsWorking) return;
     for (const call of this.#tasks) {
-      const isRunning = call.task ? runningTasks.includes(call.task) : call.task === '' && runningTasks.length > 0;
+      const isListed = call.task ? runningTasks?.includes(call.task) : runningTasks?.some(Boolean);
+      const isRunning = call.task !== undefined && (isListed ?? true);
       if (isRunning) call.outlived ??= at;
       else call.to = this.#last.notice > (call.outlived ?? call.from) ? this.#last.notice : at;
     }

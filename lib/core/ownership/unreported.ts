@@ -4,12 +4,16 @@ import { transcriptsOf } from '../session/transcripts.ts';
 import { lingeringTasks, noteCall, unendedCalls } from './calls.ts';
 
 /**
- * Ends such calls from the transcripts, and gives those that still run. `cutOff` says that the agent was stopped,
+ * Ends such calls from the transcripts, and gives those that still run, if the client's transcripts tell. `cutOff` says that the agent was stopped,
  * perhaps while it waited for one.
  */
-export async function endUnreportedCalls(hook: HookContext, transcript?: string, cutOff = false): Promise<string[]> {
+export async function endUnreportedCalls(
+  hook: HookContext,
+  transcript?: string,
+  cutOff = false,
+): Promise<string[] | undefined> {
   const { client, session, arrived } = hook;
-  if (!client.transcripts.fatesIn) return [];
+  if (!client.transcripts.fatesIn) return undefined;
   const tasks = lingeringTasks(session);
   const calls = unendedCalls(session).filter(({ id }) => session.isFirst(`looked up ${id}`));
   if (calls.length + tasks.length === 0) return [];

@@ -49,6 +49,11 @@ export function configPath({ root, dir }: Folders, file: ConfigFile): string {
   return isFile(join(dir, file)) ? join(dir, file) : join(root, file);
 }
 
+/** The one to name in advice: the local file, where the project has only that. */
+export function fileToEdit(project: Folders): ConfigFile {
+  return CONFIG_FILES.find((file) => isFile(configPath(project, file))) ?? CONFIG_FILES[0];
+}
+
 export function readConfigFile(project: Folders, file: ConfigFile): string | undefined {
   return readText(configPath(project, file), CONFIG_LIMIT);
 }

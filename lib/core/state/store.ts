@@ -4,6 +4,7 @@ import { isFile, readFrom, readStored, removeFile } from '../system/files.ts';
 import { appendToFile, replaceFile } from '../system/private-files.ts';
 import type { Places } from '../system/system.ts';
 import { shortHash } from '../text/hash.ts';
+import { parseObject } from '../text/json.ts';
 import { pathOf, pathsOf, type Keys } from './locate.ts';
 import { RECORDS, type KindName, type RecordKind } from './records.ts';
 
@@ -103,7 +104,7 @@ export class StoredRecord<T extends object> {
 
   #parse(text: string): T | undefined {
     const { version = 0, migrations, ifDamaged } = this.#kind;
-    const { v, ...fields } = parseObject(text);
+    const { v, ...fields }: { v?: unknown } = parseObject(text);
     if (typeof v !== 'number' || (v > version && ifDamaged === 'rebuilt')) return undefined;
     if (v > version) throw new FromNewerBelay(`${this.path} was written by a newer belay. Upgrade belay to read it.`);
     let record: object | undefined = fields;
@@ -131,12 +132,4 @@ export interface News {
   /** What a record that was set aside held, and where it is now. */
   damaged?: string;
   copy?: string;
-}
-
-function parseObject(text: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(text));
-  } catch {
-    return {};
-  }
 }

@@ -32,7 +32,7 @@ export function isFile(path: string): boolean {
   return statOf(path)?.isFile() ?? false;
 }
 
-/** Several times as quick as `rmSync`, above all when there is nothing to remove. */
+/** For hot paths, where `rmSync` is slow. */
 export function removeFile(path: string): void {
   if (lstatOf(path)) unless(['ENOENT'], () => unlinkSync(path));
 }

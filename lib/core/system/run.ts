@@ -75,10 +75,10 @@ export async function run(system: System, file: string, args: string[], options:
   };
   const closePipes = () => [child.stdout, child.stderr].forEach((pipe) => pipe?.destroy());
   let deadline = setTimeout(() => ((timedOut = true), end()), options.timeoutMs);
-  // Something it left in the background may hold the pipes open for ever.
+  // Something it left in the background may hold the pipes open for ever. What is in them is read first.
   child.once('exit', () => {
     clearTimeout(deadline);
-    deadline = setTimeout(closePipes, GRACE_MS).unref();
+    deadline = setTimeout(() => setImmediate(closePipes), GRACE_MS).unref();
   });
   system.signal.addEventListener('abort', end);
 

@@ -10,6 +10,12 @@ export function oneLine(text: string, limit = 200): string {
   return clip(printable(text.replace(/\s+/g, ' ').trim()), limit);
 }
 
+/** For text that is yet to be redacted. It is cut between words, since half a secret is no longer recognised. */
+export function inWholeWords(text: string, limit: number): string {
+  const line = oneLine(text, limit + 1);
+  return line.length > limit ? `${line.slice(0, limit - 1).replace(/[!-~]+$|[\uD800-\uDBFF]$/, '')}…` : line;
+}
+
 export function clip(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, Math.max(0, limit - 1)).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }

@@ -27,7 +27,7 @@ export function askAboutFile<A extends Answer>(scene: Scene, question: string, p
   });
 }
 
-/** For use inside a question. Bytes that are not UTF-8 are replaced, since a guard must judge any file. */
+/** A rule uses it only inside a question. Bytes that are not UTF-8 are replaced, since a guard must judge any file. */
 export function textOnDisk(path: string, limit = LARGEST_READ): string | undefined {
   return unless(['EACCES', 'EPERM'], () => {
     const stats = statOf(path);

@@ -19,7 +19,7 @@ export function tidyablePath(workspace: Workspace, path: string): string | undef
   return real && isWritableFile(real) ? real : undefined;
 }
 
-/** The real path, if it is in the project, its own, and not read-only. The file need not exist. */
+/** The real path, if it is in the project, its own, and not under `guard.readonly`. The file need not exist. */
 export function ownPath(workspace: Workspace, path: string): string | undefined {
   const { project, config } = workspace;
   const real = realPath(path);

@@ -4,7 +4,7 @@ import type { Workspace } from '../../core/project/workspace.ts';
 import { Problem } from '../../core/system/errors.ts';
 import { findOnPath, isExecutable } from '../../core/system/paths.ts';
 import { run, type RunResult } from '../../core/system/run.ts';
-import { oneLine } from '../../core/text/shape.ts';
+import { inWholeWords } from '../../core/text/shape.ts';
 import { durationOf, SECOND } from '../../core/text/units.ts';
 import type { Job } from './tool.ts';
 
@@ -40,7 +40,7 @@ export function outputOf(result: RunResult): string {
 }
 
 export function toolFailure({ exitCode, stderr }: Pick<RunResult, 'exitCode' | 'stderr'>): Problem {
-  return new Problem(oneLine(stderr, 300) || `It ended with ${exitCode ?? 'a signal'} and no message.`);
+  return new Problem(inWholeWords(stderr, 300) || `It ended with ${exitCode ?? 'a signal'} and no message.`);
 }
 
 export function timedOut(ms: number): Problem {

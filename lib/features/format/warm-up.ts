@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { strangerIn } from '../../core/project/strangers.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { isFile } from '../../core/system/files.ts';
@@ -24,13 +24,18 @@ export class Order<T>{constructor(private lines:Line[]){} first(at:number,or:T):
 export async function warmPrettier(workspace: Workspace): Promise<void> {
   const { project, config } = workspace;
   const path = join(project.dir, 'warm-up.ts');
-  const choice = chooseTools(workspace, new Chooser(workspace), path).find(({ tool }) => tool === prettier);
-  const isLikely =
-    config.format.when !== 'never' && choice && (choice.wanted || isFile(join(project.dir, 'package.json')));
-  const program = isLikely && prettier.find(workspace, project.dir);
-  if (!program || isFile(program) || (await strangerIn(workspace))) return;
+  const choice = config.format.when !== 'never' && (await loadablePrettier(workspace, path));
+  if (!choice || !(choice.wanted || isFile(join(project.dir, 'package.json')))) return;
+  const { program } = choice;
   for (let round = 0; round < ROUNDS; round++) {
     await askPackage(workspace, program, path, (SCRIPT + TYPES).repeat(round === 0 ? 1 : 8));
     if (round === 1) await askPackage(workspace, program, path.replace(/ts$/, 'js'), SCRIPT);
   }
+}
+
+/** The package that would format the file, if it may run before anything has been written. */
+export async function loadablePrettier(workspace: Workspace, path: string) {
+  const choice = chooseTools(workspace, new Chooser(workspace), path).find(({ tool }) => tool === prettier);
+  const program = choice && prettier.find(workspace, dirname(path));
+  return choice && program && !isFile(program) && !(await strangerIn(workspace)) ? { ...choice, program } : undefined;
 }

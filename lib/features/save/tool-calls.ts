@@ -79,6 +79,7 @@ export async function beforeCall(event: Events['PreToolUse'], hook: HookContext,
     agent: event.agent,
     reach,
     isShell: event.call.kind === 'shell',
+    isUnreported: event.isUnreported,
   });
 }
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { fault } from '../../../lib/core/hook/outcome.ts';
 import { redact } from '../../../lib/core/secrets/redact.ts';
 import { findSecrets } from '../../../lib/core/secrets/scan.ts';
 import { changedIn, setUp } from '../../support/repo.ts';
@@ -107,4 +108,10 @@ test("a worktree knows its own .env and the main one's", async () => {
   linked.write({ '.env': `DB_PASSWORD=${CHOSEN}` });
   await linked.session().turn({ 'own.txt': CHOSEN, 'main.txt': noise(16), 'ok.txt': 'ok' });
   expect(changedIn(linked)).toEqual(['ok.txt']);
+});
+
+test('a fault is not cut in the middle of a secret', () => {
+  const token = githubToken(3);
+  const [{ detail }] = fault('step', new Error(`${'word '.repeat(76)}${token}`)).notes;
+  expect(detail).toMatch(/word …$/);
 });

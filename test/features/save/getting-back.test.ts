@@ -2,6 +2,7 @@ import { linkSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { pathsOf } from '../../../lib/core/state/locate.ts';
 import { changedIn, head, setUp, snapshots, subjects, workingFiles } from '../../support/repo.ts';
+import { sandbox } from '../../support/sandbox.ts';
 import { githubToken } from '../../support/secrets.ts';
 
 const lines = (changes = {}) => Array.from({ length: 20 }, (_, n) => `${changes[n] ?? `line ${n}`}\n`).join('');
@@ -334,4 +335,11 @@ test('the next session and the report are told of an undo, until that is undone 
   project.belay('undo', session.id);
   expect(told()).toEqual([expect.stringContaining('all of'), expect.stringContaining('all of')]);
   expect(project.belay('report').stdout).not.toContain('belay undo');
+});
+
+test('a piped diff keeps bytes that are not UTF-8', async () => {
+  const project = sandbox().project();
+  await project.session().turn({ 'old.txt': Buffer.from('caf\xE9\n', 'latin1') });
+  project.run('sh', ['-c', '"$HOME/.local/bin/belay" diff > ../patch']);
+  expect(readFileSync(project.path('../patch'), 'latin1')).toContain('+caf\xE9\n');
 });

@@ -288,3 +288,28 @@ test("at night, a hook that starts late does not make the command's work someone
   await session.stop();
   expect(changedIn(project)).toEqual(['work.txt']);
 });
+
+test.each(['Interrupt', 'StopFailure'])("a background task is still the session's after an %s", async (event) => {
+  const project = sandbox().project();
+  const session = project.session();
+  await session.prompt();
+  const finish = await session.begin('Bash', { command: 'make', run_in_background: true });
+  await finish({ tool_response: { backgroundTaskId: 'b1' } });
+  await session.send(event);
+  await sleep(30);
+  project.write({ 'built.txt': 'a' });
+  await session.prompt('<task-notification><task-id>b1</task-id><status>completed</status></task-notification>');
+  await session.stop();
+  expect(project.git('status', '--porcelain')).toBe('');
+});
+
+test("what a slash command's own shell writes is the session's, and the call was not refused", async () => {
+  const project = sandbox().project();
+  const session = project.session({ env: { CLAUDE_CODE_SESSION_ATTENDED: '0' } });
+  await session.send('PreSkillShellCommand', { tool_input: { command: 'date > day.txt' } });
+  project.write({ 'day.txt': 'a' });
+  await session.prompt('/nightly');
+  await session.stop();
+  expect(project.git('status', '--porcelain')).toBe('');
+  expect(project.json('report').sessions).toMatchObject([{ refused: 0, attention: [] }]);
+});

@@ -176,3 +176,10 @@ test('a tracked file that a commit hook has rewritten gets no copy, so undo brin
   expect([project.read('a.txt'), project.has('b.txt')]).toEqual(['one\n', false]);
   expect(pathsOf(project.box.places, 'copy')).toEqual([]);
 });
+
+test('a compressor that would overwrite an ignored archive has that archive copied', async () => {
+  const project = sandbox().project('project', { files: { '.gitignore': '*.xz\n', 'a.csv': 'a' } });
+  const session = project.write({ 'a.csv.xz': 'earlier' }).session();
+  await session.check('Bash', { command: 'xz -kf a.csv' });
+  expect(project.box.notes('copied')).toMatchObject([{ detail: 'a.csv.xz' }]);
+});

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { RULES } from '../../../../hooks/rules.ts';
+import { ruleMeant } from '../../../core/config/rule-ids.ts';
 import { CLIENTS } from '../../../core/host/clients.ts';
 import { callsOf } from '../../../core/ownership/calls.ts';
 import { readRegistration, setAllowed } from '../../../core/project/registry.ts';
 import { Session } from '../../../core/session/session.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { joinLines } from '../../../core/text/shape.ts';
-import { suggest } from '../../../core/text/suggest.ts';
 import { stateOf, withUserRules } from '../../../features/guard/decide.ts';
 import { UsageError, workspaceHere, type Cli, type Command } from '../command.ts';
 
@@ -23,7 +23,9 @@ export const allow: Command<{ remove?: boolean }> = {
       return { text: joinLines(before) || 'No rule is lifted here.', data: { allowed: before } };
     }
     if (isCalledByAgent(cli))
-      throw new Problem("Only the person may run belay allow, and this came from one of the agent's commands.");
+      throw new Problem(
+        "Only the person may run belay allow, and this may come from one of the agent's commands. Run it in a terminal of your own.",
+      );
     const rules = withUserRules(RULES, config);
     const rule = rules.find((each) => each.id === id);
     if (!rule && !(remove && before.includes(id)))
@@ -51,10 +53,10 @@ export const allow: Command<{ remove?: boolean }> = {
 /** The guard cannot see into a script. What the person types into the client has the same variables, but is no tool call. */
 function isCalledByAgent({ env, places, now }: Cli): boolean {
   const ids = CLIENTS.flatMap(({ environment }) => environment.agentSession(env) || []);
-  return ids.some((id) => callsOf(new Session(places, basename(id)), now()).some(({ open }) => open));
+  return ids.some((id) => callsOf(new Session(places, basename(id)), now()).some(({ to }) => to === Infinity));
 }
 
 function noSuchRule(id: string, ids: string[]): UsageError {
-  const meant = suggest(id, ids) ?? ids.find((known) => known.endsWith(`/${id}`));
+  const meant = ruleMeant(id, ids);
   return new UsageError(`${id} is not a rule. ${meant ? `Did you mean ${meant}? ` : ''}See: belay rules`);
 }

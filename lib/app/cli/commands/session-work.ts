@@ -27,17 +27,17 @@ export const diff: Command<{ stat?: boolean }> = {
   summary: "show one session's work, by default the latest",
   example: 'belay diff 28b282bf --stat',
   options: { '--stat': 'list the files only' },
-  verbatim: true,
   async run(cli, [prefix], { stat }) {
     const work = await workMeant(cli, prefix);
     const worktrees = [];
+    const output: Buffer[] = [];
     for (const { dir, project } of new Map(work.spans.map((span) => [span.dir, span])).values()) {
       const spans = work.spans.filter((span) => span.dir === dir);
       // A removed worktree's trees are still in the main one.
       using worktree = new Worktree(
         openWorkspace(cli, { root: project, dir: statOf(dir) ? dir : project, optedIn: true }),
       );
-      const [files, patches] = [new Set<string>(), [] as string[]];
+      const [files, patches] = [new Set<string>(), [] as Buffer[]];
       for (const { from, to } of await asPairs(worktree, await netChanges(worktree, work.id, spans))) {
         for (const { path } of await diffTrees(worktree, from, to)) files.add(readable(path));
         const patch = await worktree.bytes([
@@ -50,14 +50,13 @@ export const diff: Command<{ stat?: boolean }> = {
           from,
           to,
         ]);
-        patches.push(patch.toString());
+        patches.push(patch);
       }
       worktrees.push({ dir, files: [...files], patch: patches.join('') });
+      output.push(Buffer.from(`# ${nameOf(work)} in ${withTilde(dir, cli.places)}\n`), ...patches);
     }
-    const text = worktrees
-      .map(({ dir, patch }) => `# ${nameOf(work)} in ${withTilde(dir, cli.places)}\n${patch}`)
-      .join('');
-    return { text: text.replace(/\n$/, ''), data: { session: work.id, worktrees } };
+    const bytes = Buffer.concat(output);
+    return { text: bytes.toString().replace(/\n$/, ''), bytes, data: { session: work.id, worktrees } };
   },
 };
 

@@ -1,6 +1,7 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileToEdit } from '../../../core/project/workspace.ts';
 import { pathOf } from '../../../core/state/locate.ts';
 import { Problem } from '../../../core/system/errors.ts';
 import { isWritable } from '../../../core/system/write-whole.ts';
@@ -20,7 +21,7 @@ export const verify: Command = {
     const commands = workspace.config.verify.run;
     if (commands.length === 0) {
       throw new Problem(
-        'This project has no checks. Put run = ["npm test"] under [verify] in .claude/belay.toml, then run: belay trust',
+        `This project has no checks. Put run = ["npm test"] under [verify] in ${fileToEdit(workspace.project)}, then run: belay trust`,
       );
     }
     // Outside a repository the checks still run, though there is no content to mark.

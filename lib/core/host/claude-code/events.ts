@@ -23,8 +23,12 @@ export const events: Client['events'] = {
   SubagentStart: { timeout: 30, read: READ.nothingMore },
   UserPromptSubmit: { timeout: 30, read: readPrompt },
   PreToolUse: { timeout: 60, matcher: `^(${MAY_WRITE})$`, read: readTool },
-  // Inline shell in a slash command has no dialog to ask in.
-  PreSkillShellCommand: { timeout: 60, inPlugin: true, read: (...sent) => ({ ...readTool(...sent), canAsk: false }) },
+  // Inline shell in a slash command has no dialog to ask in, and no event after it.
+  PreSkillShellCommand: {
+    timeout: 60,
+    inPlugin: true,
+    read: (...sent) => ({ ...readTool(...sent), canAsk: false, isUnreported: true }),
+  },
   PostToolUse: { timeout: 60, ...AFTER_TOOL, read: (...sent) => readFinishedTool(...sent, false) },
   PostToolUseFailure: { timeout: 60, ...AFTER_TOOL, read: (...sent) => readFinishedTool(...sent, true) },
   Stop: { timeout: 3600, read: readStop },
@@ -35,7 +39,7 @@ export const events: Client['events'] = {
   },
   Interrupt: { timeout: 60, inPlugin: true, read: READ.nothingMore },
   Notification: { timeout: 60, read: readNotification },
-  SessionEnd: { timeout: 60, read: READ.end },
+  SessionEnd: { timeout: 60, read: READ.nothingMore },
 };
 
 function readPrompt(fields: Fields, common: Common): Events['UserPromptSubmit'] {

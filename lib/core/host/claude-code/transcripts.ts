@@ -1,7 +1,8 @@
 import { basename, dirname, join } from 'node:path';
+import { parseObject } from '../../text/json.ts';
 import type { Transcripts } from '../client.ts';
 import { asFields, optional } from '../payload.ts';
-import { parseLine, transcriptsAt, type PastCommand, type Spending } from '../transcript.ts';
+import { transcriptsAt, type PastCommand, type Spending } from '../transcript.ts';
 
 interface Line {
   type?: unknown;
@@ -33,7 +34,7 @@ function spendingIn(bytes: Buffer, path: string): Spending | undefined {
     requestSessionId: origin,
     totalCostUSD,
     hasUnknownModelCost,
-  }: Line = parseLine(bytes);
+  }: Line = parseObject(bytes);
   if (type === 'cost-state') {
     return { costUsd: typeof totalCostUSD === 'number' && !hasUnknownModelCost ? totalCostUSD : undefined };
   }
@@ -51,7 +52,7 @@ function spendingIn(bytes: Buffer, path: string): Spending | undefined {
 
 function commandsIn(line: Buffer): PastCommand[] {
   if (!line.includes('"tool_use"') || !line.includes('"Bash"')) return [];
-  const { cwd, gitBranch, timestamp, data, ...own }: Line = parseLine(line);
+  const { cwd, gitBranch, timestamp, data, ...own }: Line = parseObject(line);
   const { type, message } = data?.message ?? own;
   if (type !== 'assistant' || !Array.isArray(message?.content)) return [];
   const place = {

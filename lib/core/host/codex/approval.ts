@@ -3,12 +3,12 @@ import { Problem } from '../../system/errors.ts';
 import { VERSION } from '../../system/program.ts';
 import { run } from '../../system/run.ts';
 import type { System } from '../../system/system.ts';
+import { parseObject } from '../../text/json.ts';
 import { joinLines, listSome, oneLine } from '../../text/shape.ts';
 import { SECOND } from '../../text/units.ts';
 import type { Hindrance } from '../client.ts';
 import { isOurHandler } from '../entries.ts';
 import { asFields, optional, type Fields } from '../payload.ts';
-import { parseLine } from '../transcript.ts';
 import { HOW_TO_APPROVE } from './settings.ts';
 
 const LIST = 2;
@@ -49,7 +49,7 @@ async function listHooks(system: System): Promise<Fields> {
   const answerIn = (output: string) =>
     output
       .split('\n')
-      .map((line) => asFields(parseLine(Buffer.from(line))))
+      .map((line) => asFields(parseObject(line)))
       .find(({ id }) => id === LIST);
   const { stdout, stderr } = await run(
     system,

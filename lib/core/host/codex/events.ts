@@ -23,7 +23,7 @@ export const events: Client['events'] = {
     as: 'PermissionRequest',
     read: (_, common) => ({ ...common, waitingFor: 'permission', idle: false }),
   },
-  SessionEnd: { timeout: 3, hurried: true, read: READ.end },
+  SessionEnd: { timeout: 3, hurried: true, read: READ.nothingMore },
 };
 
 function readTool(fields: Fields, common: Common): Events['PreToolUse'] {

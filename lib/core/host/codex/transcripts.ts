@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseObject } from '../../text/json.ts';
 import { shellWord } from '../../text/shape.ts';
 import type { Transcripts } from '../client.ts';
 import { asFields, optional } from '../payload.ts';
-import { parseLine, readLines, type Fates, type PastCommand, type Spending } from '../transcript.ts';
+import { readLines, type Fates, type PastCommand, type Spending } from '../transcript.ts';
 
 /** The tools through which older versions ran commands, with no other record of them. */
 const SHELL_TOOLS = ['shell', 'shell_command', 'exec_command'];
@@ -18,7 +19,7 @@ export const transcripts: Transcripts = {
 /** Most of a transcript is tool output, so only a line that holds one of the `signs` is parsed. */
 function recordIn(line: Buffer, ...signs: string[]) {
   const { type, payload, timestamp } = signs.some((sign) => line.includes(sign))
-    ? asFields(parseLine(line))
+    ? asFields(parseObject(line))
     : asFields({});
   return { type, payload: asFields(payload), at: Date.parse(String(timestamp)) };
 }
@@ -46,7 +47,7 @@ function commandReader(): (line: Buffer) => PastCommand[] {
     if (type === 'session_meta') place.branch ??= optional(asFields(payload.git), 'branch');
     if (type === 'session_meta' || type === 'turn_context') place.cwd = optional(payload, 'cwd') ?? place.cwd;
     const isCall = payload.type === 'function_call' && SHELL_TOOLS.includes(String(payload.name));
-    const call = asFields(isCall ? parseLine(Buffer.from(String(payload.arguments))) : payload.item);
+    const call = asFields(isCall ? parseObject(Buffer.from(String(payload.arguments))) : payload.item);
     const command =
       (isCall || call.type === 'CommandExecution') && call.source !== 'user_shell' && lineOf(call.cmd ?? call.command);
     if (!command) return [];

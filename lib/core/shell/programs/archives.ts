@@ -48,13 +48,25 @@ export const unrar: Effects = ({ args }) => {
   return isAmong(verb, 'x e') ? fills(rest.at(-1) ?? '.') : [];
 };
 
+const SUFFIXES: Record<string, string> = {
+  bzip2: '.bz2',
+  pbzip2: '.bz2',
+  xz: '.xz',
+  lzma: '.lzma',
+  compress: '.Z',
+  zstd: '.zst',
+  lz4: '.lz4',
+  brotli: '.br',
+};
+
 /** Writes its result beside each file, and removes the file unless it `keeps` it. */
 export function compressor(keeps: boolean): Effects {
   return ({ program, args }) => {
     const options = new Options(args, { valued: 'S suffix o output T threads p' });
     if (options.has('c stdout to-stdout t test l list')) return [];
     const unpacks = program.includes('un') || options.has('d decompress');
-    const beside = (path: string) => (unpacks ? path.replace(/\.\w+$/, '') : `${path}.gz`);
+    const beside = (path: string) =>
+      unpacks ? path.replace(/\.\w+$/, '') : path + (options.value('S suffix') ?? SUFFIXES[program] ?? '.gz');
     const removes = keeps ? options.has('rm') : !options.has('k keep');
     const results = options.has('o output') ? options.values('o output') : options.operands.map(beside);
     return [...(removes ? moves(options.operands) : []), ...writes(results)];
