@@ -2,17 +2,19 @@
 import { join, posix } from 'node:path';
 import type { RuleId } from '../../core/config/rule-ids.ts';
 import type { HookContext } from '../../core/hook/context.ts';
-import { combine, recurringFault, type Outcome } from '../../core/hook/outcome.ts';
+import { combine, recurringFault, told, type Outcome } from '../../core/hook/outcome.ts';
 import { FILE_TIME_LAG } from '../../core/ownership/claims.ts';
 import { recordOf } from '../../core/state/store.ts';
 import { statOf } from '../../core/system/files.ts';
+import { forEachPaced } from '../../core/system/walk.ts';
 import { listSome } from '../../core/text/shape.ts';
 import type { Rule } from '../../core/verdict/rule.ts';
 import { Audit, type Exhibit } from './exhibits/audit.ts';
 import { isPaper } from './exhibits/decks.ts';
 import { History } from './exhibits/history.ts';
 import { typedTables } from './exhibits/numbers.ts';
-import { callersIn, pipelineOf } from './exhibits/pipeline.ts';
+import { AbsentPipeline, callersIn, filesOf, pipelineOf } from './exhibits/pipeline.ts';
+import { mayBeOutput } from './scripts/paths.ts';
 import { shortList, unheard } from './unreported.ts';
 
 interface Review {
@@ -54,7 +56,7 @@ const madeByPipeline: FeedbackRule = {
     return [...new Set([...decks.keys(), ...audit.dataInUse()])].flatMap((path) => {
       const offender = audit.tracer.offenderOf(path);
       if (!offender) return [];
-      const users = [...audit.tracer.origins.mentioning(path).map((step) => step.path), ...(decks.get(path) ?? [])];
+      const users = [...audit.index.origins.mentioning(path).map((step) => step.path), ...(decks.get(path) ?? [])];
       const isDue = [path, ...users, ...callersIn(audit.index)].some(isNew);
       return { text: `${path} was last written by ${offender}.`, isDue };
     });
@@ -130,15 +132,19 @@ export async function reviewExhibits(hook: HookContext, since: number, atStop: b
   const from = since - FILE_TIME_LAG;
   const isNew = (path?: string | null) => Boolean(path && (statOf(join(project.dir, path))?.ctimeMs ?? 0) >= from);
   try {
-    const audit = await Audit.open(hook);
-    const hasChanged = await audit.noteChangesSince(from);
-    if (!hasChanged && !atStop && recordOf(hook, 'exhibits').exists()) return {};
+    const [files, changed] = [await filesOf(hook), [] as string[]];
+    await forEachPaced(hook, files.filter(mayBeOutput), (path) => isNew(path) && changed.push(path));
+    if (changed.length === 0 && !atStop && recordOf(hook, 'exhibits').exists()) return {};
+    const audit = await Audit.open(hook, files);
+    // What made a file can be told only now.
+    await forEachPaced(hook, changed, (path) => audit.tracer.sightings.of(path));
     const review = { hook, audit, exhibits: await audit.everything(), atStop, isNew };
     const outcomes: Outcome[] = [];
     for (const rule of rules) outcomes.push(tell(hook, rule, await rule.findings(review)));
     return combine(...outcomes);
   } catch (error) {
-    return recurringFault(session, 'research', error);
+    if (!(error instanceof AbsentPipeline)) return recurringFault(session, 'research', error);
+    return session.isFirst(error.message) ? told('research', `the exhibit rules are off. ${error.message}`) : {};
   }
 }
 

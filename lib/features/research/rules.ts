@@ -102,13 +102,12 @@ function fabricationIn({ project }: Scene, path: string, source: Source): string
 /** Absolute paths, which start with UNKNOWN when the folder cannot be told. */
 function exhibitsSaved(source: Source, cwd: string): string[] {
   const evaluator = new Evaluator(source);
-  const { syntax } = source.language;
   const from = (folder: string, path: string) =>
     [path, path.startsWith('/') ? '' : folder].some((part) => part.startsWith(UNKNOWN))
       ? UNKNOWN
       : resolve(folder, path);
-  const folder = sitesOf(source, CHANGE_OF_FOLDER[syntax])
-    .map(({ end }) => (syntax === 'calls' ? evaluator.argumentsAt(end)[0]?.value : evaluator.wordAt(end)) ?? UNKNOWN)
+  const folder = sitesOf(source, CHANGE_OF_FOLDER[source.language.syntax])
+    .map(({ end }) => evaluator.pathAt(end))
     .reduce(from, cwd);
   return outputsOf(source, evaluator).flatMap((output) => (isExhibit(output) ? [from(folder, output.path)] : []));
 }

@@ -51,6 +51,12 @@ test('a pipeline that is not set or not there is named', () => {
   );
 });
 
+test('the file to set it in is the one that init wrote', () => {
+  const project = sandbox().project('local', { optIn: false });
+  project.check(project.belay('init', '--local'));
+  expect(project.belay('exhibits').stderr).toContain('pipeline in .claude/belay.local.toml,');
+});
+
 describe('staleness', () => {
   const cloneOf = (project) => {
     project.git('clone', '-q', '.', '../clone');

@@ -55,3 +55,12 @@ test('the feedback rules can be turned off', async () => {
   expect(await session.write('paper/main.tex', PAPER)).toMatchObject(QUIET);
   expect(await session.write('exhibits.md', '- gone.pdf\n')).toMatchObject(QUIET);
 });
+
+test('a checkout that lacks the pipeline is told so once, and that is no fault', async () => {
+  const project = replication(sandbox(), R_PACKAGE);
+  rmSync(project.path(R_PACKAGE.pipeline));
+  const session = project.session();
+  expect((await session.write('paper/main.tex', PAPER)).person).toContain('exhibit rules are off. There is no script');
+  expect(await session.write('paper/main.tex', `${PAPER}%`)).toMatchObject(QUIET);
+  expect(project.box.notes('fault')).toEqual([]);
+});

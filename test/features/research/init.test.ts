@@ -4,6 +4,9 @@ import { PACKAGES } from './packages.ts';
 
 const box = sandbox({ onCleanup: afterAll });
 const DRAW = 'd <- read.csv("wages.csv")\nggsave("figures/a.pdf")\n';
+const OTHER = 'ggsave("figures/b.pdf")\n';
+const VERSIONS = { 'v1/run.R': 'source("f.R")', 'v1/f.R': DRAW, 'v2/run.R': 'source("f.R")', 'v2/f.R': DRAW };
+const save = (name) => `write.csv(read.csv("in.csv"), "${name}")\n`;
 let projects = 0;
 
 const fresh = (files) => box.project(`p${projects++}`, { files, optIn: false });
@@ -20,7 +23,7 @@ test.each([
     ['code/master.do'],
     { 'code/master.do': 'cd fig\ndo master', 'code/fig/master.do': 'do a', 'code/fig/a.do': 'graph export a.pdf' },
   ],
-  [['a/run.R', 'b/run.R'], { 'a/run.R': 'source("f.R")', 'a/f.R': DRAW, 'b/run.R': 'source("f.R")', 'b/f.R': DRAW }],
+  [['a/run.R', 'b/run.R'], { 'a/run.R': 'source("f.R")', 'a/f.R': DRAW, 'b/run.R': 'source("f.R")', 'b/f.R': OTHER }],
   [
     ['00_wages.R'],
     { '00_wages.R': 'source("a.R"); source("b.R"); source("c.R")', 'a.R': DRAW, 'b.R': DRAW, 'c.R': DRAW },
@@ -32,7 +35,43 @@ test.each([
     ['code'],
     { Makefile: 'paper.pdf:\n\tlatexmk paper', 'code/figure.R': DRAW, 'old/run.R': 'source("f.R")', 'old/f.R': DRAW },
   ],
+  [['v2/run.R'], { ...VERSIONS, 'README.md': 'Start v2/run.R.' }],
+  [
+    ['code/master.do'],
+    { 'code/master.do': 'do a\ndo b', 'code/a.do': 'save a', 'code/b.do': 'use a\nsave b', 'code/try.R': DRAW },
+  ],
+  [
+    ['code', 'prepare'],
+    { 'code/f.R': DRAW, 'prepare/p.R': save('panel.csv'), 'slides/s.R': OTHER, 'z_old/f.R': OTHER },
+  ],
+  [
+    ['draw/master.R', 'sample/0_run_sample.R'],
+    {
+      'draw/master.R': 'source("f.R")',
+      'draw/f.R': DRAW,
+      'sample/0_run_sample.R': 'source("a.R"); source("b.R")',
+      'sample/a.R': save('a.csv'),
+      'sample/b.R': save('b.csv'),
+    },
+  ],
+  [
+    ['code'],
+    {
+      'code/run_some.R': 'source("a.R"); source("b.R")',
+      'code/a.R': save('a.csv'),
+      'code/b.R': save('b.csv'),
+      'code/f.R': DRAW,
+    },
+  ],
 ])('the pipeline is %j', (pipeline, files) => expect(found(files).pipeline).toEqual(pipeline));
+
+test('of two masters that make the same exhibits, neither is chosen', () => {
+  const project = fresh({ 'paper.tex': '', ...VERSIONS });
+  expect(project.belay('init').stdout).toContain(
+    'The pipeline could be v1/run.R or v2/run.R, so the exhibit rules are off',
+  );
+  expect(project.read('.claude/belay.toml')).not.toContain('pipeline');
+});
 
 test.each([
   [['data/raw_data'], { 'data/raw_data/a.csv': '', 'data/clean/a.csv': '' }],
@@ -45,6 +84,31 @@ test.each([
   [[], { '.gitignore': 'data/\n', 'b.do': 'save "$data/panel.dta"' }],
   [['data/census'], { 'data/census/a.csv': '', 'data/panel.csv': '', 'b.R': 'write.csv(d, "data/panel.csv")' }],
   [[], { 'data-raw/prepare.R': '', 'data/processed/a.csv': '' }],
+  [
+    ['data/codes', 'data/raw'],
+    { 'data/raw/a.csv': '', 'data/codes/c.csv': '', 'data/mine/m.csv': '', 'b.R': 'read.csv("data/codes/c.csv")' },
+  ],
+  [
+    ['data/raw'],
+    {
+      'data/raw/a.csv': '',
+      'data/years/y1.csv': '',
+      'b.R': 'read.csv("data/years/y1.csv")\nwrite.csv(d, paste0(name, ".csv"))',
+    },
+  ],
+  [['wages.csv'], { 'wages.csv': '', 'panel.csv': '', 'b.R': save('panel.csv'), 'c.R': 'read.csv("panel.csv")' }],
+  [['data/a.csv'], { 'data/a.csv': '', 'paths.do': 'global d "$root/data"', 'b.do': 'save "$d/panel"' }],
+  [
+    ['data/a.csv'],
+    {
+      'data/a.csv': '',
+      'data/b.csv': '',
+      'config.py': 'D = ROOT / "data"',
+      'b.py': 'd.to_stata(config.D / "c.dta")\nread_csv(f)\nstore(d, "b.csv")',
+    },
+  ],
+  [['data/raw'], { 'README.md': 'Put the extract into `data/raw/`.' }],
+  [[], { 'b.do': 'use "C:/Dropbox/rawdata/a.dta"' }],
 ])('the raw data is %j', (raw, files) => expect(found({ 'a.R': DRAW, ...files }).raw).toEqual(raw));
 
 test('what init says it protected is protected at once, along with what was before', async () => {

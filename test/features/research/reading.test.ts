@@ -68,6 +68,26 @@ test.each([
   expect(exhibits.map(({ path }) => path)).toEqual(expected);
 });
 
+test.each([
+  ['unknown', 'a bitmap that may be a screenshot', 'figs/survey.png', {}],
+  ['off-pipeline', 'a bitmap that is named as a result', 'figs/effect.png', {}],
+  ['unknown', 'a step that is run by its stem', 'b.pdf', { 'a.R': 'step("02_b")', '02_b.R': 'ggsave("b.pdf")' }],
+  [
+    'unknown',
+    'a folder that is sourced',
+    'b.pdf',
+    { 'a.R': 'lapply(list.files("R"), source)', 'R/b.R': 'ggsave("b.pdf")' },
+  ],
+])('%s: %s', async (state, _, path, files) => {
+  expect(await included({ 'talk.md': `![](${path})`, [path]: '', ...files })).toMatchObject([{ path, state }]);
+});
+
+test('a figure is unknown, and not missing, where the whole folder beside the paper is absent', async () => {
+  const files = { 'paper/talk.md': '![](linked/a.pdf)', 'out/a.pdf': '', 'a.R': 'ggsave("out/a.pdf")' };
+  expect(await included(files)).toMatchObject([{ state: 'unknown' }]);
+  expect(await included({ ...files, 'paper/linked/b.pdf': '' })).toMatchObject([{ state: 'missing' }]);
+});
+
 test('a clipping among the pictures is unknown, and an old draft is not read', async () => {
   const files = { 'talk.md': '![](pics/news.png)', 'pics/news.png': '', 'talk_old.md': '![](gone.pdf)' };
   expect(await included(files)).toMatchObject([{ path: 'pics/news.png', state: 'unknown' }]);

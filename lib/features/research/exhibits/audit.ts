@@ -1,14 +1,13 @@
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { shown } from '../../../core/shell/types.ts';
-import { realName, statOf } from '../../../core/system/files.ts';
-import { forEachPaced } from '../../../core/system/walk.ts';
+import { realName } from '../../../core/system/files.ts';
 import { isExhibit, possiblePaths } from '../scripts/outputs.ts';
-import { couldBe, extensionOf, isData, isFigure, isNameless, mayBeOutput } from '../scripts/paths.ts';
+import { couldBe, extensionOf, isData, isFigure, isNameless } from '../scripts/paths.ts';
 import { readCanon } from './canon.ts';
 import { Decks, isDeck, isWholeDocument } from './decks.ts';
 import { holdsNumbers } from './numbers.ts';
-import { indexProject, type Index, type Step } from './pipeline.ts';
+import { filesOf, indexProject, type Index, type Step } from './pipeline.ts';
 import { SET_ASIDE } from './project-files.ts';
 import { rawDataOf, type RawData } from './staleness.ts';
 import { Tracer, type Trace } from './trace.ts';
@@ -40,8 +39,9 @@ export class Audit {
   readonly #workspace: Workspace;
   readonly #canon: string;
 
-  static async open(workspace: Workspace): Promise<Audit> {
-    return new Audit(workspace, await indexProject(workspace), await rawDataOf(workspace));
+  static async open(workspace: Workspace, files?: string[]): Promise<Audit> {
+    const index = await indexProject(workspace, files ?? (await filesOf(workspace)));
+    return new Audit(workspace, index, await rawDataOf(workspace));
   }
 
   constructor(workspace: Workspace, index: Index, raw: RawData) {
@@ -55,7 +55,7 @@ export class Audit {
   /** The papers and decks, and their sections, less those that are set aside or that a program wrote. */
   papers(): string[] {
     const isGenerated = (path: string) =>
-      this.tracer.origins.of(path).state === 'ok' && !isWholeDocument(this.decks.visible(path));
+      this.index.origins.of(path).state === 'ok' && !isWholeDocument(this.decks.visible(path));
     const isWritten = (path: string) => !this.decks.isTable(path) && !this.#isRendering(path) && !isGenerated(path);
     return this.index.files.filter(
       (path) => isDeck(path) && path !== this.#canon && !SET_ASIDE.test(path) && isWritten(path),
@@ -77,22 +77,10 @@ export class Audit {
     return exhibits.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
-  /** Notes what made each file that has changed since then, while that can be told. False when none has. */
-  async noteChangesSince(time: number): Promise<boolean> {
-    let changed = false;
-    await forEachPaced(this.#workspace, this.index.files.filter(mayBeOutput), (path) => {
-      const isNew = (statOf(join(this.#workspace.project.dir, path))?.ctimeMs ?? 0) >= time;
-      if (isNew && this.tracer.sightings.of(path)) changed = true;
-    });
-    return changed;
-  }
-
   /** The data files on record that the pipeline reads or saves. */
   dataInUse(): string[] {
-    const { sightings, origins } = this.tracer;
-    return sightings
-      .paths()
-      .filter((path) => isData(path) && origins.mentioning(path).some(({ reached }) => reached === 'yes'));
+    const isUsed = (path: string) => this.index.origins.mentioning(path).some(({ reached }) => reached === 'yes');
+    return this.tracer.sightings.paths().filter((path) => isData(path) && isUsed(path));
   }
 
   #saved(): string[] {
@@ -130,8 +118,8 @@ export class Audit {
 
   /** A table of notation or definitions is written like the rest of the paper. */
   #isOnlyWords(path: string): boolean {
-    const { origins, sightings } = this.tracer;
-    if (isFigure(path) || origins.mentioning(path).length > 0 || !sightings.of(path)) return false;
+    if (isFigure(path) || this.index.origins.mentioning(path).length > 0 || !this.tracer.sightings.of(path))
+      return false;
     return !holdsNumbers(this.decks.visible(path));
   }
 

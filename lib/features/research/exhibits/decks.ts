@@ -3,6 +3,7 @@ import { isKnown, UNKNOWN } from '../../../core/shell/types.ts';
 import { isFile } from '../../../core/system/files.ts';
 import { upwards } from '../../../core/system/paths.ts';
 import { textOnDisk } from '../../../core/verdict/content.ts';
+import { once, untilChanged } from '../remember.ts';
 import { extensionOf, FIGURE_TYPES, inExhibitFolder, isAbsolute, isFigure, nameOf } from '../scripts/paths.ts';
 import { formatOf, FORMATS } from './deck-formats.ts';
 import type { Index } from './pipeline.ts';
@@ -17,6 +18,8 @@ const INPUT = /\\(\w*input|include)\b/;
 const ROWS = /\\begin\{\w*(tabular|table|tblr)|<table|^\||^[^&\n]*&.*\\\\/m;
 /** A line that begins with a few plain words. */
 const PROSE = /^[ \t]*\p{L}+(?:[ ,]+\p{L}+){3}/mu;
+
+const remembered = untilChanged<ReturnType<typeof readDeck>>();
 
 export function isDeck(path: string): boolean {
   return Object.hasOwn(FORMATS, extensionOf(path)) && !NOT_A_DECK.test(nameOf(path));
@@ -43,7 +46,7 @@ export class Decks {
   readonly #files: string[];
   readonly #named: Index['named'];
   readonly #saved: Set<string>;
-  readonly #texts = new Map<string, string>();
+  readonly #read = once((path: string) => remembered(join(this.#dir, path), () => readDeck(join(this.#dir, path))));
   #definitions?: string;
 
   constructor(dir: string, { files, named, scripts }: Index) {
@@ -56,14 +59,14 @@ export class Decks {
   /** The figures and tables that a deck includes, itself or through its parts. What cannot be told is UNKNOWN. */
   contentsOf(deck: string): { parts: Set<string>; exhibits: { path: string; part: string }[] } {
     const [parts, exhibits] = [new Set([deck]), [] as { path: string; part: string }[]];
-    if (this.visible(deck).search(formatOf(deck).includes) < 0) return { parts, exhibits };
+    if (this.#read(deck).included.length === 0) return { parts, exhibits };
     const preamble = this.#preambleOf(deck);
     const macros = new Map([...preamble.matchAll(MACRO)].map(([, name, value]) => [name, value ?? '']));
     const expand = (path: string) => path.replace(/(\\[a-z]+)(?:\{\})? */gi, (_, name) => macros.get(name) ?? UNKNOWN);
     const lists = [...preamble.matchAll(GRAPHICS_PATH)].map(([, list = '']) => list);
     const searched = [...new Set(lists.join('').match(/[^{}\s][^{}]*/g))].map(expand);
     for (const part of parts) {
-      for (const [whole, ...groups] of this.visible(part).matchAll(formatOf(part).includes)) {
+      for (const [whole, ...groups] of this.#read(part).included) {
         const given = clean(expand(groups.find(Boolean) ?? ''));
         if (!given) continue;
         const isInput = /^(\\(?!include(graphics|svg))|\{\{)/.test(whole);
@@ -84,10 +87,9 @@ export class Decks {
 
   /** A table, or a number that a script saves, as opposed to a section or a preamble. */
   isTable(path: string): boolean {
-    const [text, isAnnounced] = [this.visible(path), inExhibitFolder(path) || this.isSaved(path)];
+    const [{ text, hasRows }, isAnnounced] = [this.#read(path), inExhibitFolder(path) || this.isSaved(path)];
     // A table may have a preamble of its own, and a wrapper around one has no rows.
-    if (looksLikeTable(text) && !INPUT.test(text.slice(text.search(ROWS))))
-      return isAnnounced || !isWholeDocument(text);
+    if (hasRows && !INPUT.test(text.slice(text.search(ROWS)))) return isAnnounced || !isWholeDocument(text);
     return isAnnounced && !this.isDocument(path);
   }
 
@@ -139,16 +141,17 @@ export class Decks {
 
   /** Its text, with what is commented out or only shown left blank. */
   visible(path: string): string {
-    const { hidden } = formatOf(path);
-    // A chunk in braces is run, so it stays.
-    const text =
-      this.#texts.get(path) ??
-      (textOnDisk(join(this.#dir, path)) ?? '')
-        .replace(/\r\n?/g, '\n')
-        .replace(hidden, (match) => (/^```+ *\{/.test(match) ? match : match.replace(/[^\n]+/g, '')));
-    this.#texts.set(path, text);
-    return text;
+    return this.#read(path).text;
   }
+}
+
+function readDeck(file: string) {
+  const { hidden, includes } = formatOf(file);
+  // A chunk in braces is run, so it stays.
+  const text = (textOnDisk(file) ?? '')
+    .replace(/\r\n?/g, '\n')
+    .replace(hidden, (match) => (/^```+ *\{/.test(match) ? match : match.replace(/[^\n]+/g, '')));
+  return { text, included: [...text.matchAll(includes)], hasRows: looksLikeTable(text) };
 }
 
 /** Empty for an address, and for the parameter of a macro. */

@@ -6,6 +6,7 @@ import { uncommittedFiles } from '../../../core/git/status.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { statOf } from '../../../core/system/files.ts';
 import { SECOND } from '../../../core/text/units.ts';
+import { once } from '../remember.ts';
 
 const COMMITS_READ = 2000;
 /** Files that are written this close together came from one checkout or copy. */
@@ -35,7 +36,7 @@ interface Log {
 export class History {
   readonly #dir: string;
   readonly #git?: Git;
-  readonly #texts = new Map<string, Promise<string | undefined>>();
+  readonly #blob = once(async (name: string) => this.#git?.maybe(['cat-file', 'blob', name]));
   #log?: Promise<Log>;
 
   constructor(workspace: Workspace) {
@@ -66,10 +67,8 @@ export class History {
     return then && this.textAt(then.id, path);
   }
 
-  async textAt(commit: string, path: string): Promise<string | undefined> {
-    const name = `${commit}:${path}`;
-    if (this.#git && !this.#texts.has(name)) this.#texts.set(name, this.#git.maybe(['cat-file', 'blob', name]));
-    return this.#texts.get(name);
+  textAt(commit: string, path: string): Promise<string | undefined> {
+    return this.#blob(`${commit}:${path}`);
   }
 }
 

@@ -16,7 +16,7 @@ export function looseNumbers(dir: string, audit: Audit, exhibits: Exhibit[]): (E
   if (estimates.length === 0) return [];
   const states = new Map(exhibits.map(({ path, state }) => [path, state]));
   const isOutput = (path: string) => {
-    const state = states.get(path) ?? tracer.origins.of(path).state;
+    const state = states.get(path) ?? index.origins.of(path).state;
     if (state === 'accepted') return true;
     // A log is written by whatever runs the script.
     const isMade =

@@ -1,5 +1,6 @@
 // Estimates that are typed into a paper, where no rebuild can bring them up to date.
 import { extensionOf } from '../scripts/paths.ts';
+import { countBelow } from '../sorted.ts';
 
 const DECIMAL = /(?<![\w.,:/=^_])(?:\d{1,3}(?:,\d{3})+|\d*)\.\d+(?![\w/]|\.\d)/g;
 const ANY_NUMBER = /(?:\d{1,3}(?:,\d{3})+(?=\.)|\d*)\.?\d+(?:e[+-]?\d+)?/gi;
@@ -53,15 +54,8 @@ export function mayHoldResults(path: string): boolean {
 export function numbersHeldBy(texts: string[]): (value: string) => boolean {
   const distinct = new Set(texts.flatMap((text) => [...new Set(text.match(ANY_NUMBER))]));
   const held = Float64Array.from([...distinct].flatMap(readings)).sort();
-  const hasNear = (value: number, margin: number) => {
-    let [low, high] = [0, held.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((held[middle] ?? 0) < value - margin) low = middle + 1;
-      else high = middle;
-    }
-    return (held[low] ?? Infinity) <= value + margin;
-  };
+  const hasNear = (value: number, margin: number) =>
+    (held[countBelow(held, value - margin)] ?? Infinity) <= value + margin;
   return (given) => {
     const [value, margin] = [Number(given.replaceAll(',', '')), 0.5000001 / 10 ** (given.split('.')[1]?.length ?? 0)];
     return hasNear(value, margin) || hasNear(value / 100, margin / 100);

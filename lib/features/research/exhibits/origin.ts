@@ -1,7 +1,7 @@
 // Where a file comes from, as far as reading the scripts tells.
 import { Lookup } from '../scripts/lookup.ts';
 import { couldBe, FIGURE_TYPES, givesName, isFigure, isNameless, nameOf, stemOf } from '../scripts/paths.ts';
-import type { Index, Step } from './pipeline.ts';
+import type { Step } from './pipeline.ts';
 
 export interface Origin {
   state: 'ok' | 'unknown' | 'off-pipeline';
@@ -13,8 +13,9 @@ export interface Origin {
   reason?: string;
 }
 
-/** Where talks keep their clippings and photos. */
-const PICTURE = /(^|\/)(pics|pictures|img|images|assets|media)\/[^/]*\.(png|jpe?g|gif)$/i;
+/** A screenshot, a clipping or a photo, unless its name says otherwise. */
+const PICTURE = /\.(png|jpe?g|gif)$/i;
+const RESULT = /fig|plot|graph(?!ic)|chart|table|result|effect|coef|trend|event|hist|scatter/i;
 
 type Mention = [pattern: string, script: Step];
 
@@ -23,7 +24,7 @@ export class Origins {
   readonly #names: Lookup<Mention>;
   readonly #traced = new Map<string, Origin>();
 
-  constructor({ scripts }: Index) {
+  constructor(scripts: Step[]) {
     const lookup = (patterns: (script: Step) => string[]) =>
       new Lookup(
         scripts.flatMap((script) => [...new Set(patterns(script))].map((pattern): Mention => [pattern, script])),
@@ -97,7 +98,8 @@ export class Origins {
       if (!script) continue;
       return { state, script, alone: makers.length === 1, reason: reason.replace('#', () => script.path) || undefined };
     }
-    if (PICTURE.test(path)) return { state: 'unknown', reason: 'is saved by no script, and may be only a picture' };
+    if (decks.length > 0 && PICTURE.test(path) && !RESULT.test(nameOf(path)))
+      return { state: 'unknown', reason: 'is saved by no script, and may be only a picture' };
     return { state: 'off-pipeline', reason: 'is saved by no script' };
   }
 }

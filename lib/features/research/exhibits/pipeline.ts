@@ -8,6 +8,7 @@ import { expandPath } from '../../../core/system/paths.ts';
 import { Lookup } from '../scripts/lookup.ts';
 import { possiblePaths } from '../scripts/outputs.ts';
 import { couldBe, givesName, hasWildcard, isNameless, nameOf } from '../scripts/paths.ts';
+import { Origins } from './origin.ts';
 import { listProject, type ProjectScript, readScripts, SET_ASIDE } from './project-files.ts';
 
 const NUMBERED = /^\d/;
@@ -30,26 +31,49 @@ export interface Index {
   scripts: Step[];
   /** Where the pipeline begins, in order. */
   starts: Step[];
+  origins: Origins;
 }
 
 export function pipelineOf({ research }: Pick<Workspace['config'], 'research'>): string[] {
   return [research.pipeline ?? []].flat();
 }
 
-export async function indexProject(workspace: Workspace): Promise<Index> {
-  const { project, config, places } = workspace;
-  const entries = pipelineOf(config).map((entry) => relative(project.root, expandPath(entry, project.root, places)));
-  const { files } = await listProject(workspace, project.dir, globMatcher(readonlyGlobs(workspace).inside), entries);
-  const scripts = connect(await readScripts(project.dir, files, entries));
-  const starts = entries.flatMap((entry, at) => {
+/** A checkout may lack it, which is no fault of belay's. */
+export class AbsentPipeline extends Problem {}
+
+function entriesOf({ project, config, places }: Workspace): string[] {
+  return pipelineOf(config).map((entry) => relative(project.root, expandPath(entry, project.root, places)));
+}
+
+/** All but the raw data. */
+export async function filesOf(workspace: Workspace): Promise<string[]> {
+  const isRaw = globMatcher(readonlyGlobs(workspace).inside);
+  return (await listProject(workspace, workspace.project.dir, isRaw, entriesOf(workspace))).files;
+}
+
+/** A worker keeps the last one, and all that it has traced, for as long as no script changes. */
+let last: { key: string; read: ProjectScript[]; graph: Omit<Index, 'files' | 'named'> } | undefined;
+
+export async function indexProject(workspace: Workspace, files: string[]): Promise<Index> {
+  const entries = entriesOf(workspace);
+  const [read, key] = [await readScripts(workspace.project.dir, files, entries), entries.join('\0')];
+  if (last?.key !== key || last.read.length !== read.length || last.read.some((each, at) => each !== read[at])) {
+    last = { key, read, graph: graphOf(connect(read), entries) };
+  }
+  return { files, named: new Lookup(files, String), ...last.graph };
+}
+
+function graphOf(scripts: Step[], entries: string[]) {
+  const starts = entries.flatMap((entry) => {
     const steps = firstSteps(scripts, entry);
     if (steps.length > 0) return steps;
-    const given = pipelineOf(config)[at];
-    throw new Problem(`There is no script at ${given}. Correct [research] pipeline, then run: belay trust`);
+    throw new AbsentPipeline(
+      `There is no script at ${entry || '.'}. Correct [research] pipeline, then run: belay trust`,
+    );
   });
   for (const [step, { reached, chain }] of reachFrom(starts)) Object.assign(step, { reached, chain });
   for (const step of scripts) if (step.unread && step.reached === 'no') step.reached = 'maybe';
-  return { files, named: new Lookup(files, String), scripts, starts };
+  return { scripts, starts, origins: new Origins(scripts) };
 }
 
 /** Works out which scripts each one runs, and hands a script the files that its runner names beside it. */

@@ -1,21 +1,21 @@
 // The files and scripts of a research project. All paths are relative to it.
 import { join } from 'node:path';
 import { UNKNOWN } from '../../../core/shell/types.ts';
-import { versionOf } from '../../../core/system/files.ts';
 import type { Matcher } from '../../../core/system/globs.ts';
 import type { System } from '../../../core/system/system.ts';
 import { walk } from '../../../core/system/walk.ts';
 import { MEGABYTE } from '../../../core/text/units.ts';
 import { textOnDisk } from '../../../core/verdict/content.ts';
-import type { Language } from '../scripts/language.ts';
+import { untilChanged } from '../remember.ts';
 import { LANGUAGES } from '../scripts/languages.ts';
 import { readScript, type Script } from '../scripts/script.ts';
-import { languageOf, sourceOf, sourceOfFile } from '../scripts/source.ts';
+import { languageOf, type Source, sourceOf, sourceOfFile } from '../scripts/source.ts';
 
 /** What tools keep in a project: installed packages and caches. */
 const NOT_THE_PROJECT =
   /(^|\/)(\.[^/]*|node_modules|renv|packrat|venv|site-packages|__pycache__|_freeze|_targets|ado\/plus)$/;
-export const SET_ASIDE = /(^|\/)_?(old|archived?|attic|deprecated|scratch|sandbox|unused|explor\w*)\//i;
+export const SET_ASIDE =
+  /(^|\/)[\dxz_]*(old|archived?|attic|backups?|deprecated|legacy|obsolete|scratch|sandbox|unused|explor\w*)([_ -]?(code|scripts|files|versions?))?\//i;
 const OTHER_LANGUAGES = /\.(m|sas|sps|gp|gnuplot|wls?|nb|ox|gms)$/;
 const LARGEST_NOTEBOOK = 32 * MEGABYTE;
 
@@ -27,8 +27,7 @@ export interface ProjectScript extends Script {
   unread?: boolean;
 }
 
-/** A worker reads a script again only when it has changed. */
-const remembered = new Map<string, { version: string; script: ProjectScript }>();
+const remembered = untilChanged<ProjectScript>();
 
 export async function listProject(system: System, dir: string, skips: Matcher, starts: string[] = []) {
   const isWanted = (path: string) => !NOT_THE_PROJECT.test(path) && !skips(path);
@@ -43,22 +42,20 @@ export async function readScripts(dir: string, files: string[], entries: string[
     const isOther = OTHER_LANGUAGES.test(path);
     const language = languageOf(path) ?? (entries.includes(path) && !isOther ? LANGUAGES.shell : undefined);
     if (!language && !isOther) continue;
-    const file = join(dir, path);
-    const [version, known] = [versionOf(file), remembered.get(file)];
-    const script = known?.version === version ? known.script : read(file, path, language);
-    remembered.set(file, { version, script });
-    scripts.push(script);
-    if (script !== known?.script) await new Promise(setImmediate);
+    scripts.push(remembered(join(dir, path), () => scriptOf(path, codeOf(dir, path, language))));
+    await new Promise(setImmediate);
   }
   return scripts;
 }
 
-function read(file: string, path: string, language: Language | undefined): ProjectScript {
+export function codeOf(dir: string, path: string, language = languageOf(path)): Source | undefined {
   // Most of a large notebook is its saved output.
-  const text = language && textOnDisk(file, path.endsWith('.ipynb') ? LARGEST_NOTEBOOK : undefined);
-  if (language && text !== undefined) {
-    return { ...readScript(sourceOfFile(path, text, language), path), path, isRunner: Boolean(language.statements) };
-  }
+  const text = language && textOnDisk(join(dir, path), path.endsWith('.ipynb') ? LARGEST_NOTEBOOK : undefined);
+  return language && text !== undefined ? sourceOfFile(path, text, language) : undefined;
+}
+
+export function scriptOf(path: string, code: Source | undefined, shared?: Map<string, string>): ProjectScript {
+  if (code) return { ...readScript(code, path, shared), path, isRunner: Boolean(code.language.statements) };
   const outputs = (['figure', 'table'] as const).map((kind) => ({ path: UNKNOWN, kind, at: 0 }));
   return { ...readScript(sourceOf('', LANGUAGES.shell)), outputs, path, isRunner: false, unread: true };
 }

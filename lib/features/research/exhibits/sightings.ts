@@ -6,8 +6,9 @@ import type { Workspace } from '../../../core/project/workspace.ts';
 import { hashOf } from '../../../core/seal/hash.ts';
 import { recordOf } from '../../../core/state/store.ts';
 import { CANNOT_WRITE, unless } from '../../../core/system/errors.ts';
-import { isFile, statOf, versionOf } from '../../../core/system/files.ts';
+import { statOf, versionOf } from '../../../core/system/files.ts';
 import { MEGABYTE } from '../../../core/text/units.ts';
+import { once } from '../remember.ts';
 
 /** A larger file is told by its size and time. */
 const LARGEST_HASHED = 16 * MEGABYTE;
@@ -42,29 +43,23 @@ interface Sighting {
   contents: Content[];
 }
 
-function recordOfSightings(workspace: Workspace) {
-  return recordOf<{ files: [string, Sighting][] }>(workspace, 'exhibits');
-}
-
 export class Sightings {
   readonly #workspace: Workspace;
   readonly #files: Map<string, Sighting>;
+  readonly #record;
   readonly #stored: string;
-  readonly #seen = new Map<string, Content | undefined>();
   #makers?: Makers;
 
   constructor(workspace: Workspace) {
-    const stored = recordOfSightings(workspace).read();
+    this.#record = recordOf<{ files: [string, Sighting][] }>(workspace, 'exhibits');
+    const stored = this.#record.read();
     this.#workspace = workspace;
     this.#files = new Map(stored?.files);
     this.#stored = JSON.stringify(stored?.files);
   }
 
   /** Brings the record of a file up to date, the first time that it is asked for. Undefined when there is no such file. */
-  of(path: string): Content | undefined {
-    if (!this.#seen.has(path)) this.#seen.set(path, this.#look(path));
-    return this.#seen.get(path);
-  }
+  readonly of = once((path: string) => this.#look(path));
 
   #look(path: string): Content | undefined {
     const file = join(this.#workspace.project.dir, path);
@@ -84,8 +79,8 @@ export class Sightings {
   /** The other files on record that hold the same. */
   twinsOf(path: string): string[] {
     const hash = this.of(path)?.hash;
-    const recorded = [...this.#files].filter(([other, { contents }]) => other !== path && contents[0]?.hash === hash);
-    return recorded.map(([other]) => other).filter((other) => this.of(other)?.hash === hash);
+    const isSame = (other: string) => this.#files.get(other)?.contents[0]?.hash === hash;
+    return this.paths().filter((other) => other !== path && isSame(other) && this.of(other)?.hash === hash);
   }
 
   paths(): string[] {
@@ -94,11 +89,10 @@ export class Sightings {
 
   /** The record can be made again, so a state folder that cannot be written stops nothing. */
   save(): void {
-    const files = [...this.#files].filter(
-      ([path]) => this.#seen.get(path) ?? isFile(join(this.#workspace.project.dir, path)),
-    );
+    for (const path of this.paths()) if (!this.of(path)) this.#files.delete(path);
+    const files = [...this.#files];
     if (JSON.stringify(files) === this.#stored) return;
-    unless(CANNOT_WRITE, () => recordOfSightings(this.#workspace).write({ files }));
+    unless(CANNOT_WRITE, () => this.#record.write({ files }));
   }
 }
 

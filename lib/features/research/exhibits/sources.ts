@@ -1,4 +1,5 @@
 // What a script's outputs depend on.
+import { once } from '../remember.ts';
 import { Lookup } from '../scripts/lookup.ts';
 import { couldBe, isData, isNameless, nameOf } from '../scripts/paths.ts';
 import type { Origins } from './origin.ts';
@@ -15,18 +16,12 @@ export interface Sources {
 export class Dependencies {
   readonly #origins: Origins;
   readonly #data: Lookup<string>;
-  readonly #known = new Map<Step, Sources>();
+  readonly of = once((script: Step) => this.#gather(script));
 
   /** `sealed` is the raw data, which the index leaves out. */
-  constructor({ files }: Index, origins: Origins, sealed: string[]) {
+  constructor({ files, origins }: Index, sealed: string[]) {
     this.#origins = origins;
     this.#data = new Lookup([...new Set([...files.filter(isData), ...sealed])], String);
-  }
-
-  of(script: Step): Sources {
-    const sources = this.#known.get(script) ?? this.#gather(script);
-    this.#known.set(script, sources);
-    return sources;
   }
 
   /** The script in the pipeline that saves a data file under its whole name. */
@@ -40,7 +35,7 @@ export class Dependencies {
     for (const step of scripts) {
       for (const { step: called, sure } of step.calls) if (sure && isHelper(called)) scripts.add(called);
       // A helper that only lists paths would make everything depend on everything.
-      const names = step === script || step.reads ? step.names.filter((name) => !isNameless(name)) : [];
+      const names = step === script || step.inputs.length > 0 ? step.names.filter((name) => !isNameless(name)) : [];
       for (const name of names.filter((each) => nameOf(each).includes('.'))) {
         const files = this.#data.namedLike(name).filter((path) => couldBe(name, path));
         for (const path of files.slice(0, MOST_INPUTS)) inputs.add(path);

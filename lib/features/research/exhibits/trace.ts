@@ -1,5 +1,5 @@
 // One file's state, from what was seen to make it and from what the scripts say.
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { isKnown } from '../../../core/shell/types.ts';
 import { isFile, statOf } from '../../../core/system/files.ts';
@@ -7,7 +7,7 @@ import { escapeGlob, globMatcher } from '../../../core/system/globs.ts';
 import { isLabelledSimulation } from '../scripts/fabrication.ts';
 import { nameOf } from '../scripts/paths.ts';
 import { comparableHash } from './comparable.ts';
-import { Origins, type Origin } from './origin.ts';
+import type { Origin } from './origin.ts';
 import { callersIn, type Index, type Step } from './pipeline.ts';
 import { SET_ASIDE } from './project-files.ts';
 import { Sightings } from './sightings.ts';
@@ -27,7 +27,6 @@ export interface Trace {
 }
 
 export class Tracer {
-  readonly origins: Origins;
   readonly sightings: Sightings;
   readonly #dependencies: Dependencies;
   readonly #workspace: Workspace;
@@ -39,9 +38,8 @@ export class Tracer {
     this.#workspace = workspace;
     this.#index = index;
     this.#raw = raw;
-    this.origins = new Origins(index);
     this.sightings = new Sightings(workspace);
-    this.#dependencies = new Dependencies(index, this.origins, [...raw.hashes.keys()]);
+    this.#dependencies = new Dependencies(index, [...raw.hashes.keys()]);
     this.#ages = new Ages(workspace, this.#dependencies, this.sightings, raw);
   }
 
@@ -49,9 +47,12 @@ export class Tracer {
     const accepted = this.acceptance(path);
     if (accepted) return { state: 'accepted', reason: `is made elsewhere: ${accepted}` };
     if (!isKnown(nameOf(path))) return { state: 'unknown', reason: 'has a name that belay cannot work out' };
-    const origin = this.origins.of(path, decks);
+    const origin = this.#index.origins.of(path, decks);
     if (!isFile(join(this.#workspace.project.dir, path))) {
-      if (!isKnown(path) || path.startsWith('../')) {
+      // A folder that is a link, or is filled when the paper is built, is often kept out of git.
+      const isUnlinked =
+        !statOf(join(this.#workspace.project.dir, dirname(path))) && this.#index.named.namedLike(path).length > 0;
+      if (!isKnown(path) || path.startsWith('../') || isUnlinked) {
         return { state: 'unknown', script: origin.script, reason: 'is not in the project, and may be kept elsewhere' };
       }
       const unmade = origin.state === 'off-pipeline' ? `, and ${origin.reason}` : '';
@@ -89,7 +90,7 @@ export class Tracer {
   isDerived(path: string): boolean {
     if (this.acceptance(path)) return false;
     const { offender, byPipeline } = this.#witness(path);
-    return Boolean(offender ?? byPipeline) || this.origins.of(path).state === 'ok';
+    return Boolean(offender ?? byPipeline) || this.#index.origins.of(path).state === 'ok';
   }
 
   /** The pipeline made it, but has since been changed, and no longer seems to run its script. */
@@ -100,7 +101,7 @@ export class Tracer {
   }
 
   #witness(path: string) {
-    return witness(this.#workspace.project.dir, this.#index, this.origins, path, this.sightings.of(path)?.by);
+    return witness(this.#workspace.project.dir, this.#index, path, this.sightings.of(path)?.by);
   }
 
   /** The pipeline's file of the same name, or one with the same content if no script saves this name. */
@@ -109,17 +110,17 @@ export class Tracer {
     const isOriginal = (other: string) => {
       if (other === path || SET_ASIDE.test(other)) return false;
       const { offender, byPipeline } = this.#witness(other);
-      return !offender && (byPipeline || this.origins.of(other).state === 'ok');
+      return !offender && (byPipeline || this.#index.origins.of(other).state === 'ok');
     };
     const namesakes = this.#index.named.namedLike(path).filter(isOriginal);
     const own = namesakes.length > 0 && comparableHash(join(dir, path));
     const twin =
       namesakes.find((other) => comparableHash(join(dir, other)) === own) ??
-      (this.origins.of(path).state === 'ok' ? undefined : this.sightings.twinsOf(path).find(isOriginal));
+      (this.#index.origins.of(path).state === 'ok' ? undefined : this.sightings.twinsOf(path).find(isOriginal));
     if (twin) return { original: twin, same: true };
     const [only, second] = namesakes;
     const mayBeItsOwn =
-      this.origins.saving(path).some(({ reached }) => reached !== 'no') && !this.#witness(path).offender;
+      this.#index.origins.saving(path).some(({ reached }) => reached !== 'no') && !this.#witness(path).offender;
     return only && !second && !mayBeItsOwn ? { original: only, same: false } : undefined;
   }
 

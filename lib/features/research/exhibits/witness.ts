@@ -4,7 +4,6 @@ import type { Making } from '../../../core/ownership/makers.ts';
 import { shown } from '../../../core/shell/types.ts';
 import { isInside } from '../../../core/system/paths.ts';
 import { languageOf } from '../scripts/source.ts';
-import type { Origins } from './origin.ts';
 import { reachFrom, type Index, type Step } from './pipeline.ts';
 
 export const INSTALLED = /^\/(usr|opt|nix)\/|\/(site-packages|node_modules)\//;
@@ -20,7 +19,7 @@ export interface Witnessed {
 }
 
 /** It is judged anew each time, since a script may have joined the pipeline since it ran. */
-export function witness(dir: string, index: Index, origins: Origins, path: string, by?: Making): Witnessed {
+export function witness(dir: string, index: Index, path: string, by?: Making): Witnessed {
   if (by?.how === 'hand') return { offender: 'an edit or a copy' };
   if (by?.how === 'inline') return { offender: 'inline code' };
   if (by?.how !== 'run') return {};
@@ -28,7 +27,7 @@ export function witness(dir: string, index: Index, origins: Origins, path: strin
     const given = isInside(script, dir) ? relative(dir, script) : script;
     return { name, given, step: index.scripts.find((step) => step.path === given) };
   });
-  const [mentioning, saving] = [origins.mentioning(path), origins.saving(path)];
+  const [mentioning, saving] = [index.origins.mentioning(path), index.origins.saving(path)];
   const stepsOf = (step?: Step) => (step ? [...reachFrom([step]).keys()] : []);
   const isOurs = ({ reached }: Step) => reached !== 'no';
 

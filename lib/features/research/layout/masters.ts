@@ -1,47 +1,69 @@
-// Which scripts or folders make up a project's pipeline, going by what each script runs.
+// Which scripts or folders make up a project's pipeline, going by what each script runs and what the README names.
+import { posix } from 'node:path';
 import { isKnown } from '../../../core/shell/types.ts';
 import { escapeGlob } from '../../../core/system/globs.ts';
 import { firstSteps, isHelper, reachFrom, type Step } from '../exhibits/pipeline.ts';
 import { isExhibit } from '../scripts/outputs.ts';
-import { isData, nameOf } from '../scripts/paths.ts';
+import { isData, isNameless, nameOf } from '../scripts/paths.ts';
 
 export const DEEPEST = 3;
-export const NOT_ANALYSIS = /\.ado$|(^|\/)(tests?|docs?(_\w+)?)\/|(^|\/)explor[^/]*$/i;
+export const NOT_ANALYSIS =
+  /\.ado$|(^|\/)(tests?|docs?(_\w+)?|pres(entations?)?|slides|talks?|templates?)\/|(^|\/)(explor|test_|readme\.)[^/]*$/i;
 const MASTER =
   /master|^[\d_. -]*(run|main|make|build|all|pipeline|replicat(e|ion)|reproduce)([_ -]?(all|me|pipeline|analysis|everything|paper|project|replication)\w*)?\.\w+$|^(_targets|dodo)\.|^((gnu)?makefile|snakefile|sconstruct|justfile|dvc\.yaml)$/i;
+const PERHAPS_MASTER = /(?<![a-z])(run|main|all)(?![a-z])|^_|^0+\D/i;
 
-/** The master scripts, and the folders of the scripts behind the exhibits where no master is in charge. */
-export function pipelineAmong(steps: Step[]): string[] {
-  const analysis = steps.filter(({ path, isRunner, unread }) => !isRunner && !unread && !NOT_ANALYSIS.test(path));
-  const savers = behindExhibits(analysis);
-  const masters = mastersAmong(steps, savers.length > 0 ? savers : analysis);
-  const entries = masters.map(({ path }) => path);
-  const reached = reachFrom(masters);
-  const hasMaster = (top: string) =>
-    entries.some((path) => depthOf(path) === 1 || (depthOf(path) === 2 && topOf(path) === top));
-  const left = savers.filter((step) => !reached.has(step) && !hasMaster(topOf(step.path)));
-  // What the masters leave out, if it is little, is a finding and no part of the pipeline.
-  if (left.length <= savers.length / 4) return entries.sort();
+/** The master scripts, and the folders of the other steps where no master is in charge. */
+export function pipelineAmong(all: Step[], readme: string): { pipeline: string[]; rivals: string[] } {
+  const steps = all.filter(({ path }) => !NOT_ANALYSIS.test(path));
+  const analysis = steps.filter(({ isRunner, unread }) => !isRunner && !unread);
+  const savers = feeding(
+    analysis,
+    analysis.filter(({ outputs }) => outputs.some(isExhibit)),
+  );
+  const isStep = (step: Step) =>
+    savers.includes(step) ||
+    (step.inputs.length > 0 &&
+      (step.saves.some(isData) || /^\d/.test(nameOf(step.path)) || isCited(step, steps, readme)));
+  const { found, spare, rivals } = mastersAmong(steps, analysis.filter(isStep), readme);
+  if (rivals.length > 0) return { pipeline: [], rivals: rivals.map(({ path }) => path).sort() };
 
-  const more: string[] = [];
-  const uncovered = (added: string[]) => {
-    const covered = reachFrom(added.flatMap((entry) => firstSteps(steps, entry)));
-    return left.filter((step) => !covered.has(step)).map(({ path }) => topOf(path));
+  const leftBy = (masters: Step[]) => {
+    const [reached, wanted] = [
+      reachFrom([...masters, ...spare]),
+      masters.length > 0 ? savers : analysis.filter(isStep),
+    ];
+    const ruling = masters.filter((master) => isNamed(master) && reachFrom([master]).size > 2);
+    const left = wanted.filter((step) => !reached.has(step) && !ruling.some((master) => isOver(master, step)));
+    // What the masters leave out, if it is little, is a finding and no part of the pipeline.
+    return left.length > wanted.length / 4 ? left : [];
   };
-  for (const top of new Set(uncovered([]))) {
-    if (uncovered(more).includes(top))
-      more.push(uncovered([...more, top]).includes(top) ? `${escapeGlob(top)}/**` : top);
+  // Scripts that only look like masters must be few, and account for the rest.
+  const masters = found.length <= 3 && leftBy(found).length === 0 ? found : found.filter(isNamed);
+  const [entries, left] = [masters.map(({ path }) => path), leftBy(masters)];
+
+  const covers = (given: string[], top: string) => {
+    const covered = reachFrom(given.flatMap((entry) => firstSteps(all, entry)));
+    return left.every((step) => topOf(step.path) !== top || covered.get(step)?.reached === 'yes');
+  };
+  let tops = [...new Set(left.map(({ path }) => topOf(path)))];
+  const entryFor = (top: string) => (covers([top], top) ? top : `${escapeGlob(top)}/**`);
+  // A folder of modules is reached from the scripts that load them.
+  for (const top of tops) {
+    const others = tops.filter((other) => other !== top);
+    if (covers(others.map(entryFor), top)) tops = others;
   }
-  return [...entries.filter((path) => !more.includes(`${topOf(path)}/**`)), ...more].sort();
+  const more = tops.map(entryFor);
+  return { pipeline: [...entries.filter((path) => !more.includes(`${topOf(path)}/**`)), ...more].sort(), rivals: [] };
 }
 
 export function depthOf(path: string): number {
   return path.split('/').length;
 }
 
-/** The scripts that save exhibits, and those that save the data which they read. */
-function behindExhibits(steps: Step[]): Step[] {
-  const found = new Set(steps.filter(({ outputs }) => outputs.some(isExhibit)));
+/** These scripts, and those that save the data which they read. */
+function feeding(steps: Step[], readers: Step[]): Step[] {
+  const found = new Set(readers);
   const savedBy = steps.map((step) => ({ step, data: step.saves.filter(isData).map(nameOf).filter(isKnown) }));
   for (const { names } of found) {
     const read = new Set(names.map(nameOf));
@@ -50,42 +72,73 @@ function behindExhibits(steps: Step[]): Step[] {
   return [...found];
 }
 
-/** From the one that runs most, each that runs something of `wanted` which the others do not. */
-function mastersAmong(steps: Step[], wanted: Step[]): Step[] {
-  const scripts = steps
-    .filter(({ path }) => depthOf(path) <= DEEPEST && !NOT_ANALYSIS.test(path))
+/** Each that runs something of `wanted` which those before it do not. `spare` are other versions, or those that the README passes over. */
+function mastersAmong(steps: Step[], wanted: Step[], readme: string) {
+  const candidates = steps
+    .filter(({ path }) => depthOf(path) <= DEEPEST)
     .map((step) => {
       const reach = reachFrom([step]);
       const all = [...reach.keys()];
       const surely = all.filter((each) => reach.get(each)?.reached === 'yes');
-      return { step, all, surely, driven: all.filter((each) => each !== step && !isHelper(each)) };
+      const saved = surely.flatMap(({ outputs }) => outputs.filter(isExhibit).map(({ path }) => nameOf(path)));
+      const exhibits = [...new Set(saved)].filter((name) => !isNameless(name));
+      return { step, all, surely, exhibits, depth: depthOf(step.path), cited: isCited(step, steps, readme) };
+    })
+    .filter(({ step, all, surely, cited }) => {
+      if (isNamed(step))
+        return drivenBy(step, all) > 0 || wanted.filter((each) => all.includes(each)).length > wanted.length / 2;
+      const isHinted = step.outputs.length === 0 && (cited || PERHAPS_MASTER.test(nameOf(step.path)));
+      return drivenBy(step, surely) > (isHinted ? 1 : Math.max(2, wanted.length / 3));
     });
-  const named = scripts.filter(
-    ({ step, all, driven }) =>
-      MASTER.test(nameOf(step.path)) &&
-      (driven.length > 0 || wanted.filter((each) => all.includes(each)).length > wanted.length / 2),
-  );
-  const unnamed = () =>
-    scripts.filter(
-      ({ surely, driven }) => driven.filter((each) => surely.includes(each)).length > Math.max(2, wanted.length / 3),
-    );
-  const candidates = named.length > 0 ? named : unnamed();
-  const isUnderAnother = (step: Step) =>
-    candidates.some((other) => other.all.includes(step) && depthOf(other.step.path) < depthOf(step.path));
+  const weight = ({ step, depth, cited }: (typeof candidates)[number]) =>
+    Number(isNamed(step)) * 8 + Number(depth === 1) * 4 + Number(cited) * 2 + Number(depth === 2);
   const ranked = candidates
-    .filter(({ step }) => !isUnderAnother(step))
-    .sort((a, b) => depthOf(a.step.path) - depthOf(b.step.path) || b.surely.length - a.surely.length);
+    .filter(({ step, depth }) => !candidates.some((other) => other.all.includes(step) && other.depth < depth))
+    .sort((a, b) => weight(b) - weight(a) || b.surely.length - a.surely.length);
 
-  const [masters, sure, perhaps] = [[] as Step[], new Set<Step>(), new Set<Step>()];
-  const adds = (found: Step[], known: Set<Step>) => wanted.some((each) => found.includes(each) && !known.has(each));
-  for (const { step, surely, all } of ranked) {
-    const isAtTop = masters.length === 0 && depthOf(step.path) === 1;
-    if (!isAtTop && !adds(surely, sure) && !adds(all, perhaps)) continue;
-    masters.push(step);
-    for (const each of surely) sure.add(each);
-    for (const each of all) perhaps.add(each);
+  const [chosen, spare, rivals] = [[] as typeof ranked, [] as Step[], new Set<Step>()];
+  for (const next of ranked) {
+    const adds = (key: 'all' | 'surely') =>
+      wanted.some((each) => next[key].includes(each) && !chosen.some((master) => master[key].includes(each)));
+    if (!adds('surely') && !adds('all') && (chosen.length > 0 || next.depth > 1)) continue;
+    if (!isNamed(next.step) && chosen.some(({ step }) => isNamed(step) && isOver(step, next.step))) continue;
+    const apart = chosen.filter(({ all }) => !next.all.some((each) => !isHelper(each) && all.includes(each)));
+    const twin = apart.find(
+      ({ exhibits }) =>
+        next.exhibits.filter((name) => exhibits.includes(name)).length >
+        Math.min(exhibits.length, next.exhibits.length) / 2,
+    );
+    if (twin && weight(twin) === weight(next)) rivals.add(twin.step).add(next.step);
+    if (twin) spare.push(next.step);
+    else chosen.push(next);
   }
-  return masters;
+  // Among several versions, or beside a folder that the README passes over, the README's own master counts.
+  const isPassedOver = ({ step, cited }: (typeof ranked)[number]) =>
+    !cited &&
+    chosen.some((other) => other.cited) &&
+    (spare.length > 0 || (depthOf(step.path) > 1 && !readme.includes(`${posix.dirname(step.path)}/`)));
+  const passed = chosen.filter(isPassedOver).map(({ step }) => step);
+  const found = chosen.map(({ step }) => step).filter((step) => !passed.includes(step));
+  return { found, spare: [...spare, ...passed], rivals: [...rivals] };
+}
+
+/** A name that several scripts share must come with its folder. */
+function isCited({ path }: Step, steps: Step[], readme: string): boolean {
+  const isShared = steps.some((other) => other.path !== path && nameOf(other.path) === nameOf(path));
+  return readme.includes(isShared ? path.split('/').slice(-2).join('/') : nameOf(path));
+}
+
+function isNamed({ path }: Step): boolean {
+  return MASTER.test(nameOf(path));
+}
+
+/** The master is at the top of the project, or of the step's own top folder. */
+function isOver({ path }: Step, step: Step): boolean {
+  return depthOf(path) === 1 || (depthOf(path) === 2 && topOf(path) === topOf(step.path));
+}
+
+function drivenBy(master: Step, reached: Iterable<Step>): number {
+  return [...reached].filter((step) => step !== master && !isHelper(step)).length;
 }
 
 function topOf(path: string): string {

@@ -1,6 +1,7 @@
 // Works out the paths that scripts build from parts. What it cannot work out is UNKNOWN.
 import { builderNamed } from '../../../core/shell/inline/built-paths.ts';
 import { UNKNOWN } from '../../../core/shell/types.ts';
+import { countBelow } from '../sorted.ts';
 import { slice, split, trim, type Code, type Source } from './source.ts';
 
 const DEEPEST = 8;
@@ -20,12 +21,14 @@ export interface Argument {
 
 export class Evaluator {
   readonly #source: Source;
+  readonly #shared: Map<string, string>;
   readonly #assignments = new Map<string, number[]>();
   readonly #values = new Map<number, string>();
 
-  /** Without `variables`, each one is UNKNOWN. */
-  constructor(source: Source, { variables = true } = {}) {
+  /** Without `variables`, each one is UNKNOWN. Those in `shared` are set by other scripts. */
+  constructor(source: Source, { variables = true, shared = new Map<string, string>() } = {}) {
     this.#source = source;
+    this.#shared = shared;
     if (!variables) return;
     for (const { 0: whole, 1: name = '', index } of source.bare.matchAll(source.language.assignment)) {
       const places = this.#assignments.get(name) ?? [];
@@ -34,9 +37,19 @@ export class Evaluator {
     }
   }
 
+  /** What each variable holds at the end. */
+  variables(): [name: string, value: string][] {
+    return [...this.#assignments.keys()].map((name) => [name, this.#variable(name, Infinity, 0)]);
+  }
+
   /** The arguments of the call whose bracket opens just before `at`. */
   argumentsAt(at: number): Argument[] {
     return this.#arguments(slice(this.#source, at), at, 0);
+  }
+
+  /** The first argument of a call, or the next word of a command. */
+  pathAt(at: number): string {
+    return this.#source.language.syntax === 'calls' ? (this.argumentsAt(at)[0]?.value ?? UNKNOWN) : this.wordAt(at);
   }
 
   /** The object of the method that starts at `at`, as in `(OUT / "t1.tex").write_text(`. */
@@ -68,8 +81,9 @@ export class Evaluator {
 
   /** The value that it was last given before `at`. */
   #variable(name: string, at: number, depth: number): string {
-    const start = lastBefore(this.#assignments.get(name) ?? [], at);
-    if (start === undefined || depth > DEEPEST) return UNKNOWN;
+    const places = this.#assignments.get(name) ?? [];
+    const start = places[countBelow(places, at) - 1];
+    if (start === undefined || depth > DEEPEST) return this.#shared.get(name.replace(/^\w+\./, '')) ?? UNKNOWN;
     const value = this.#values.get(start) ?? this.#valueAt(start, depth + 1);
     this.#values.set(start, value.length > LONGEST_PATH ? UNKNOWN : value);
     return this.#values.get(start) ?? UNKNOWN;
@@ -102,7 +116,8 @@ export class Evaluator {
     const { text, bare } = code;
     const [literal, prefix = ''] = /^([a-z]{0,3})" *"(?=$|\s*%|\.format\()/i.exec(bare) ?? [];
     if (literal) return this.fillIn(text.slice(prefix.length + 1, literal.length - 1), at, depth);
-    if (/^[\w.]+$/.test(bare) && this.#assignments.has(bare)) return this.#variable(bare, at, depth);
+    if (/^[\w.]+$/.test(bare) && (this.#assignments.has(bare) || !TEMPORARY.test(bare)))
+      return this.#variable(bare, at, depth);
     const [opening, name = ''] = /^(?:\w+::|\w+\.path\.|pathlib\.)?([\w.]*)\(/.exec(bare) ?? [];
     // Plain brackets hold one value. A bare `join` is that of os.path, and `path` that of R's fs.
     const build = builderNamed(name === 'join' || name === 'path' ? 'path.join' : name || 'str');
@@ -113,15 +128,4 @@ export class Evaluator {
     }
     return TEMPORARY.test(text.slice(0, LONGEST_TERM)) ? NOWHERE : UNKNOWN;
   }
-}
-
-/** `places` is in ascending order. */
-function lastBefore(places: number[], at: number): number | undefined {
-  let [low, high] = [0, places.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((places[middle] ?? at) < at) low = middle + 1;
-    else high = middle;
-  }
-  return places[low - 1];
 }

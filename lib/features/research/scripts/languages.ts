@@ -21,10 +21,11 @@ const r: Language = {
     table: calls(`stargazer modelsummary msummary datasummary\\w* etable esttex texreg htmlreg save_kable gtsave save_tt
       print\\.xtable print(?=\\((?:xtable::)?xtable\\() save_as_docx quick_latex`),
     text: calls('writeLines write_lines write_file cat sink print capture\\.output write'),
-    data: calls('write[._](?:csv2?|table|tsv|dta|xlsx|rds|parquet|feather|fst) fwrite saveRDS save'),
+    data: calls('write[._](?!lines|file)\\w+ fwrite st_write saveRDS q?save'),
   },
   runs: calls('source render system2? rscript'),
   loads: (code) => [
+    ...(/, *source *[,)]/.test(code) && /\b(?:list\.files|dir(?:_ls)?|glob)\(/.test(code) ? [`${UNKNOWN}.R`] : []),
     ...(/\btar_make\(/.test(code) ? ['_targets.R'] : []),
     ...(/\b(?:tar_source|load_all)\(/.test(code) ? ['R/*.R'] : []),
   ],
@@ -70,13 +71,7 @@ const julia: Language = {
     data: calls('write writedlm save wsave safesave jldsave serialize'),
   },
   runs: calls('include run'),
-  loads: (code) =>
-    (
-      code
-        .match(/(?<=\b(?:using|import) ).+/g)
-        ?.join(' ')
-        .match(/\w+/g) ?? []
-    ).map((name) => `${name}.jl`),
+  loads: (code) => wordsOf(code, /(?<=\b(?:using|import) ).+/g, /\w+/g).map((name) => `${name}.jl`),
   draws: /\brandn\(|\brand\((?!(?:\w+, *)?(?:1:|eachindex|axes))/,
   reads: calls('(?:read|load|fetch|get)\\w* CSV\\.File deserialize dataset'),
   copies: /\b(?:cp|mv)\(/,
@@ -97,13 +92,14 @@ const stata: Language = {
     table:
       /\b(?:esttab|estout|outreg2?|texsave|tabout|frmttable|listtex|listtab)\b.{0,999}?\busing +|\b(?:collect +export|putexcel +set) +|\b(?:[ed]table\b.{0,999}?\bexport|iebaltab\b.{0,999}?\bsave\w*)\(/g,
     text: /\bfile +open\b(?=.{0,999}?\bwrite\b).{0,999}?\busing +/g,
-    data: /^[ \t]*save(?:old)? +|\b(?:export +(?:delim\w*|excel)|outsheet)\b(?:.{0,999}?\busing)? +/gm,
+    data: /(?:^|\b(?:qui|noi|cap)\w*:?)[ \t]*(?:saveold|save) +|\b(?:export +(?:delim\w*|excel)|outsheet)\b(?:.{0,999}?\busing)? +/gm,
   },
   runs: /(?:^|\{|\)|\b(?:qui|noi|cap)\w*:?)[ \t]*(?:do|run|include) +/gm,
   // Any word may be a command of the authors' own.
   loads: (code) => [...new Set(code.match(/\b\w+(?=[ ,\n])/g))].map((name) => `${name}.ado`),
   draws: /\b(?:r(?:normal|uniform|uniformint|binomial|poisson|beta|gamma|chi2|exponential)|uniform)\(|\bdrawnorm\b/,
-  reads: /^[ \t]*(?:(?:qui|cap)\w*:? +)?(?:u|use|sysuse|webuse|import|insheet|infile|infix|merge|append|odbc) /gm,
+  reads:
+    /^[ \t]*(?:(?:qui|cap)\w*:? +)?(?:u|use|sysuse|webuse|import +\w+|insheet|infile|infix|merge|joinby|append|odbc)(?: .{0,999}?\busing| +using)? +/gm,
   copies: /^[ \t]*(?:cap\w* +)?copy /m,
 };
 
@@ -140,34 +136,18 @@ const build: Language = {
 
 export const LANGUAGES = { r, python, julia, stata, shell, make };
 
-/** The language of a file by its extension. A notebook's is that of its chunks. */
-export const EXTENSIONS: Record<string, Language> = {
-  r,
-  rmd: r,
-  qmd: r,
-  py: python,
-  ipynb: python,
-  jl: julia,
-  do: stata,
-  ado: stata,
-  sh: shell,
-  bash: shell,
-  mk: make,
-  makefile: make,
-  gnumakefile: make,
-  make,
-  zsh: shell,
-  sbatch: shell,
-  slurm: shell,
-  bat: shell,
-  ps1: shell,
-  snakefile: build,
-  smk: build,
-  sconstruct: build,
-  sconscript: build,
-  justfile: build,
-  'dvc.yaml': build,
-};
+/** The language of a file by its extension or name. A notebook's is that of its chunks. */
+export const EXTENSIONS = new Map(
+  Object.entries({
+    'r rmd qmd': r,
+    'py ipynb': python,
+    jl: julia,
+    'do ado': stata,
+    'sh bash zsh sbatch slurm bat ps1': shell,
+    'mk make makefile gnumakefile': make,
+    'snakefile smk sconstruct sconscript justfile dvc.yaml': build,
+  }).flatMap(([names, language]) => names.split(' ').map((name) => [name, language] as const)),
+);
 
 function importedModules(code: string): string[] {
   const imports = code.matchAll(/^[ \t]*(?:from +([\w.]+) +)?import +(\([^()]*\)|.+)/gm);
@@ -179,12 +159,12 @@ function importedModules(code: string): string[] {
 
 /** `%run cleaning` and `!python draw.py`. */
 function notebookCommands(code: string): string[] {
-  const words =
-    code
-      .match(/(?<=^[ \t]{0,40}(?:%run|!)).+/gm)
-      ?.join(' ')
-      .match(/[\w./-]+/g) ?? [];
+  const words = wordsOf(code, /(?<=^[ \t]{0,40}(?:%run|!)).+/gm, /[\w./-]+/g);
   return words.flatMap((word) => [word, `${word}.py`, `${word}.ipynb`]);
+}
+
+function wordsOf(code: string, lines: RegExp, word: RegExp): string[] {
+  return code.match(lines)?.join(' ').match(word) ?? [];
 }
 
 function programsLoad(code: string): string[] {

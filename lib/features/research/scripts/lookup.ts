@@ -1,10 +1,11 @@
+import { once } from '../remember.ts';
 import { hasWildcard, matcherFor, nameOf } from './paths.ts';
 
 /** Finds things by the file name in their path. Either the paths or the names that are asked for may be patterns. */
 export class Lookup<T> {
   readonly #byName = new Map<string, T[]>();
   readonly #patterns: { pattern: string; fits: (name: string) => boolean }[];
-  readonly #found = new Map<string, T[]>();
+  readonly #found = once((name: string) => this.#namesLike(name).flatMap((each) => this.#byName.get(each) ?? []));
 
   constructor(items: T[], pathOf: (item: T) => string) {
     for (const item of items) {
@@ -17,10 +18,7 @@ export class Lookup<T> {
   }
 
   namedLike(path: string): T[] {
-    const name = nameOf(path);
-    const found = this.#found.get(name) ?? this.#namesLike(name).flatMap((each) => this.#byName.get(each) ?? []);
-    this.#found.set(name, found);
-    return found;
+    return this.#found(nameOf(path));
   }
 
   #namesLike(name: string): string[] {

@@ -8,6 +8,8 @@ import { extensionOf, hasWildcard, isNameless, nameOf } from './paths.ts';
 import { languageOf, sitesOf, type Source } from './source.ts';
 
 const MESSAGE = /^[ \t@]*(?:echo|printf|di|dis|display)\b[^;&|\n]*/gm;
+/** A master may give this to a function of its own, which adds the extension. */
+const STEP_NAME = /^[\w/-]*[\d_][\w/-]*$/;
 const WORD = new RegExp(`[\\p{L}\\p{N}_./*${UNKNOWN}-]+`, 'gu');
 
 /** What a script does with files. Paths are as it gives them, with UNKNOWN for what cannot be told. */
@@ -21,7 +23,8 @@ export interface Script {
   names: string[];
   /** For a runner: the files that it names together with one script. */
   jobs: Job[];
-  reads: boolean;
+  /** What it is seen to read. */
+  inputs: string[];
   copies: boolean;
   /** Of its code, without comments and layout. */
   digest: string;
@@ -36,8 +39,8 @@ export interface Job {
 }
 
 /** `path` is relative to the project. */
-export function readScript(source: Source, path = ''): Script {
-  const [evaluator, guesser] = [new Evaluator(source), new Evaluator(source, { variables: false })];
+export function readScript(source: Source, path = '', shared?: Map<string, string>): Script {
+  const [evaluator, guesser] = [new Evaluator(source, { shared }), new Evaluator(source, { variables: false })];
   const { language } = source;
   const outputs = outputsOf(source, evaluator);
   const sites = sitesOf(source, language.runs);
@@ -58,11 +61,12 @@ export function readScript(source: Source, path = ''): Script {
       ...listed,
       ...called.filter((name) => !isListed(name)),
       ...computed,
+      ...(outputs.length === 0 ? named.filter((name) => STEP_NAME.test(name)) : []).map((name) => `${name}.${UNKNOWN}`),
       ...(language.loads?.(source.text) ?? []),
     ],
     names: named.filter((name) => !languageOf(name) && !written.has(nameOf(name))),
     jobs: jobsIn(source, evaluator, outputs),
-    reads: sitesOf(source, language.reads).length > 0,
+    inputs: inputsOf(source, evaluator),
     copies: language.copies.test(source.bare),
     digest: digestOf(source),
     madeUp: language.draws && outputs.length > 0 ? signOfFabrication(source, path, [...written]) : null,
@@ -94,12 +98,18 @@ function namesIn(source: Source, evaluator: Evaluator): string[] {
       ...commands.flatMap((command) => command.match(WORD)?.filter(languageOf) ?? []),
     ];
   }
-  const datasets = sitesOf(source, source.language.reads).map(({ end }) => evaluator.wordAt(end));
   return [
     ...wordsIn(source.text, evaluator, source.text.length),
     ...strings.filter((value) => !languageOf(value) && isName(value)),
-    ...datasets.map((path) => (extensionOf(path) ? path : `${path}.dta`)),
+    ...inputsOf(source, evaluator),
   ];
+}
+
+function inputsOf(source: Source, evaluator: Evaluator): string[] {
+  return sitesOf(source, source.language.reads).map(({ end }) => {
+    const path = evaluator.pathAt(end);
+    return extensionOf(path) || source.language.syntax === 'calls' ? path : `${path}.dta`;
+  });
 }
 
 function wordsIn(commands: string, evaluator: Evaluator, at: number): string[] {

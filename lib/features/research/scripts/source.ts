@@ -22,10 +22,7 @@ export interface Source extends Code {
 
 export function languageOf(path: string): Language | undefined {
   const name = nameOf(path).toLowerCase();
-  const key = [extensionOf(path), ...(/(file|\.yaml)$|^scons/.test(name) ? [name] : [])].find((each) =>
-    Object.hasOwn(EXTENSIONS, each),
-  );
-  return key === undefined ? undefined : EXTENSIONS[key];
+  return EXTENSIONS.get(extensionOf(path)) ?? (/(file|\.yaml)$|^scons/.test(name) ? EXTENSIONS.get(name) : undefined);
 }
 
 /** The code in a script, or in the chunks of a notebook. */
