@@ -25,7 +25,7 @@ export function pipelineAmong(all: Step[], readme: string): { pipeline: string[]
     savers.includes(step) ||
     (step.inputs.length > 0 &&
       (step.saves.some(isData) || /^\d/.test(nameOf(step.path)) || isCited(step, steps, readme)));
-  const { found, spare, rivals } = mastersAmong(steps, analysis.filter(isStep), readme);
+  const { found, spare, rivals } = mastersAmong(steps, savers.length > 0 ? analysis.filter(isStep) : analysis, readme);
   if (rivals.length > 0) return { pipeline: [], rivals: rivals.map(({ path }) => path).sort() };
 
   const leftBy = (masters: Step[]) => {

@@ -51,7 +51,8 @@ export function rawData(tree: Tree, present: Set<string>, steps: Step[]): string
       children.some((child) => tree.has(child) && holdsDerived(child)) ||
       // Where the data is not here yet, only the scripts can tell whether derived files will lie among it.
       (savesUnseen && !INPUT.test(name) && !files.some((path) => present.has(path) && isData(path)));
-    const isWhole = isUsualPlace || (files.some(isInput) && !children.some((child) => tree.has(child)));
+    const isOneSource = isAmongData ? namedIn(entry).length === 0 : !children.some((child) => tree.has(child));
+    const isWhole = isUsualPlace || (isOneSource && files.some(isInput));
     return isWhole && !isMixed ? [entry] : children.flatMap(pick);
   };
   const found = (tree.get('') ?? []).flatMap(pick).sort();
