@@ -50,9 +50,8 @@ const madeByPipeline: FeedbackRule = {
   applies,
   heading: 'these files were not written by the pipeline',
   findings({ audit, exhibits, isNew }) {
-    const decks = new Map(
-      exhibits.filter(({ state }) => state === 'off-pipeline').map((each) => [each.path, each.decks]),
-    );
+    const stray = exhibits.filter(({ state }) => state === 'off-pipeline');
+    const decks = new Map(stray.map((each) => [each.path, each.decks]));
     return [...new Set([...decks.keys(), ...audit.dataInUse()])].flatMap((path) => {
       const offender = audit.tracer.offenderOf(path);
       if (!offender) return [];
@@ -70,14 +69,12 @@ const deckFromPipeline: FeedbackRule = {
   summary: 'a deck or paper with an exhibit that the pipeline does not make',
   applies,
   heading: 'a paper or deck includes exhibits that the pipeline does not make from the data',
-  findings: ({ audit, exhibits, isNew }) =>
-    exhibits
-      .filter(
-        (each) => ['off-pipeline', 'made-up'].includes(each.state) && each.decks.length > 0 && !wasSeen(audit, each),
-      )
-      .map((each) =>
-        finding(each, [each.path, each.cause, each.script, ...each.decks, ...callersIn(audit.index)].some(isNew)),
-      ),
+  findings({ audit, exhibits, isNew }) {
+    const hasNewCaller = callersIn(audit.index).some(isNew);
+    return exhibits
+      .filter((each) => ['off-pipeline', 'made-up'].includes(each.state) && each.decks[0] && !wasSeen(audit, each))
+      .map((each) => finding(each, hasNewCaller || [each.path, each.cause, each.script, ...each.decks].some(isNew)));
+  },
   instead: 'Save each from a script that the pipeline reaches, or take it out.',
 };
 

@@ -28,10 +28,8 @@ const noOffBookExhibit: Rule = {
     firstFinding(scene.commands, (command) => {
       const saved = offBookExhibit(scene, command);
       const by = command.code ? `inline ${command.program} code` : `${command.script?.path}, outside the project`;
-      return (
-        saved &&
-        `${shown(saved)} would be saved by ${by}, so ${pipelineOf(scene.config).join(' or ')} could not reproduce it.`
-      );
+      const pipeline = pipelineOf(scene.config).join(' or ');
+      return saved && `${shown(saved)} would be saved by ${by}, so ${pipeline} could not reproduce it.`;
     }),
 };
 
@@ -51,11 +49,8 @@ const noFabricatedExhibit: Rule = {
       const reason = askAboutFile(scene, 'made-up data', path, judge);
       if (!reason || run.includes(path)) return reason;
       // Putting such a script right may take several edits.
-      const wasAlready = scene.facts.ask(
-        `made-up data, already in ${path}`,
-        () => judge(textOnDisk(path) ?? '') !== null,
-      );
-      return !wasAlready && reason;
+      const wasAlready = () => judge(textOnDisk(path) ?? '') !== null;
+      return !scene.facts.ask(`made-up data, already in ${path}`, wasAlready) && reason;
     });
   },
 };

@@ -109,6 +109,9 @@ test.each([
   ],
   [['data/raw'], { 'README.md': 'Put the extract into `data/raw/`.' }],
   [[], { 'b.do': 'use "C:/Dropbox/rawdata/a.dta"' }],
+  [['unprocessed'], { 'unprocessed/cbs/a.csv': '' }],
+  [['input/a.rds'], { 'input/a.rds': '', 'input/b.rds': '', 'b.R': 'saveRDS(readRDS("input/a.rds"), "input/b.rds")' }],
+  [[], { '.gitignore': 'data/\ntmp/raw_data/\n' }],
 ])('the raw data is %j', (raw, files) => expect(found({ 'a.R': DRAW, ...files }).raw).toEqual(raw));
 
 test('what init says it protected is protected at once, along with what was before', async () => {

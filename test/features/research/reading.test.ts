@@ -78,6 +78,9 @@ test.each([
     'b.pdf',
     { 'a.R': 'lapply(list.files("R"), source)', 'R/b.R': 'ggsave("b.pdf")' },
   ],
+  ['unknown', 'draws that no session saw', 'b.pdf', { 'a.R': 'x <- rnorm(9)\nggsave("b.pdf")' }],
+  ['made-up', 'draws that stand in', 'b.pdf', { 'a.R': '# Fake data\nx <- rnorm(9)\nggsave("b.pdf")' }],
+  ['ok', 'draws in a model', 'b.pdf', { 'a.R': 'equilibrium <- mean(rnorm(9))\nggsave("b.pdf")' }],
 ])('%s: %s', async (state, _, path, files) => {
   expect(await included({ 'talk.md': `![](${path})`, [path]: '', ...files })).toMatchObject([{ path, state }]);
 });

@@ -135,14 +135,7 @@ export class Audit {
     // An exhibit that nothing uses may be left to age.
     const isFine = FINE.includes(trace.state) || (trace.state === 'stale' && !final);
     const made = { script: script?.path ?? null, steps: script?.chain ?? [] };
-    return {
-      path: shown(path),
-      ...trace,
-      ...made,
-      decks,
-      listed,
-      final,
-      problem: isFine ? null : (trace.reason ?? null),
-    };
+    const problem = isFine ? null : (trace.reason ?? null);
+    return { path: shown(path), ...trace, ...made, decks, listed, final, problem };
   }
 }

@@ -43,17 +43,15 @@ export function looksLikeTable(text: string): boolean {
 /** Reads the decks and papers of one project. All paths are relative to it. */
 export class Decks {
   readonly #dir: string;
-  readonly #files: string[];
-  readonly #named: Index['named'];
+  readonly #index: Index;
   readonly #saved: Set<string>;
   readonly #read = once((path: string) => remembered(join(this.#dir, path), () => readDeck(join(this.#dir, path))));
   #definitions?: string;
 
-  constructor(dir: string, { files, named, scripts }: Index) {
-    this.#named = named;
+  constructor(dir: string, index: Index) {
     this.#dir = dir;
-    this.#files = files;
-    this.#saved = new Set(scripts.flatMap(({ saves }) => saves.map(nameOf)));
+    this.#index = index;
+    this.#saved = new Set(index.scripts.flatMap(({ saves }) => saves.map(nameOf)));
   }
 
   /** The figures and tables that a deck includes, itself or through its parts. What cannot be told is UNKNOWN. */
@@ -103,7 +101,7 @@ export class Decks {
     if (extensionOf(deck) !== 'tex') return this.visible(deck);
     const definitionsIn = (path: string) =>
       [MACRO, GRAPHICS_PATH].flatMap((kind) => this.visible(path).match(kind) ?? []);
-    this.#definitions ??= this.#files
+    this.#definitions ??= this.#index.files
       .filter((path) => /\.(tex|sty|cls)$/.test(path))
       .flatMap(definitionsIn)
       .join('\n');
@@ -125,18 +123,16 @@ export class Decks {
       ...names.filter((name) => name.startsWith('/')).map((name) => name.slice(1)),
     ];
     const found =
-      candidates.find((path) => this.#named.namedLike(path).includes(path)) ??
+      candidates.find((path) => this.#index.named.namedLike(path).includes(path)) ??
       candidates.find((path) => isFile(join(this.#dir, path)));
     if (found) return found;
 
     const [deck = ''] = from;
     const isMain = extensionOf(deck) !== 'tex' || isWholeDocument(this.visible(deck));
     const isCertain = isMain && [given, ...searched].every((path) => isKnown(path) && !isAbsolute(path));
-    const namesakes = isCertain
-      ? []
-      : names.filter((name) => isKnown(nameOf(name))).flatMap((name) => this.#named.namedLike(name));
-    const unbuilt = (isCertain && (candidates.find((path) => this.isSaved(path)) ?? candidates[0])) || undefined;
-    return unbuilt ?? namesakes.find((path) => !SET_ASIDE.test(path)) ?? `${UNKNOWN}/${nameOf(names[0] ?? given)}`;
+    const unbuilt = isCertain && (candidates.find((path) => this.isSaved(path)) ?? candidates[0]);
+    const namesakes = names.flatMap((name) => (isKnown(nameOf(name)) ? this.#index.named.namedLike(name) : []));
+    return unbuilt || (namesakes.find((path) => !SET_ASIDE.test(path)) ?? `${UNKNOWN}/${nameOf(names[0] ?? given)}`);
   }
 
   /** Its text, with what is commented out or only shown left blank. */

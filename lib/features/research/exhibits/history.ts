@@ -51,11 +51,8 @@ export class History {
 
   async dateOf(path: string): Promise<Dated> {
     const { commits, uncommitted } = await (this.#log ??= readLog(this.#git));
-    return {
-      modified: this.modified(path),
-      tracked: commits.has(path),
-      commit: uncommitted.has(path) ? undefined : commits.get(path)?.[0],
-    };
+    const commit = uncommitted.has(path) ? undefined : commits.get(path)?.[0];
+    return { modified: this.modified(path), tracked: commits.has(path), commit };
   }
 
   /** What git held of `path` when the other file was made. */
@@ -92,10 +89,8 @@ async function readLog(git: Git | undefined): Promise<Log> {
   const commits = new Map<string, Commit[]>();
   if (!git) return { commits, uncommitted: new Set() };
   const args = ['log', `-${COMMITS_READ}`, '--no-renames', '--name-only', '-z', '--format=%x01%H %ct'];
-  const [log = '', uncommitted] = await Promise.all([
-    git.maybe(args, { timeoutMs: 20 * SECOND }),
-    uncommittedFiles(git),
-  ]);
+  const logged = git.maybe(args, { timeoutMs: 20 * SECOND });
+  const [log = '', uncommitted] = await Promise.all([logged, uncommittedFiles(git)]);
   for (const [age, entry] of log.split('\x01').entries()) {
     const [header = '', ...files] = entry.replace('\0\n', '\0').split('\0');
     const [id = '', seconds] = header.split(' ');

@@ -15,7 +15,7 @@ export interface Origin {
 
 /** A screenshot, a clipping or a photo, unless its name says otherwise. */
 const PICTURE = /\.(png|jpe?g|gif)$/i;
-const RESULT = /fig|plot|graph(?!ic)|chart|table|result|effect|coef|trend|event|hist|scatter/i;
+const RESULT = /fig|plot|graph(?!ic)|chart|table|result|effect|coef|trend|event|histogram|scatter/i;
 
 type Mention = [pattern: string, script: Step];
 
@@ -43,6 +43,12 @@ export class Origins {
     const origin = this.#traced.get(key) ?? this.#trace(path, decks);
     this.#traced.set(key, origin);
     return origin;
+  }
+
+  /** The script in the pipeline that saves a data file under its whole name. */
+  makerOf(path: string): Step | undefined {
+    const { state, script, alone } = this.of(path);
+    return state === 'ok' && alone ? script : undefined;
   }
 
   /** The scripts that give at least part of the file's name, where they save or anywhere else. */

@@ -78,21 +78,14 @@ function graphOf(scripts: Step[], entries: string[]) {
 
 /** Works out which scripts each one runs, and hands a script the files that its runner names beside it. */
 export function connect(scripts: ProjectScript[]): Step[] {
-  const steps = scripts.map((script): Step => ({
-    ...script,
-    saves: script.outputs.flatMap(possiblePaths),
-    calls: [],
-    chain: [],
-    reached: 'no',
-  }));
+  const unlinked = { calls: [], chain: [], reached: 'no' as const };
+  const steps = scripts.map((each): Step => ({ ...each, ...unlinked, saves: each.outputs.flatMap(possiblePaths) }));
   const lookup = new Lookup(steps, ({ path }) => path);
   for (const caller of steps) {
     caller.calls = [...new Set(caller.runs)].flatMap((target) => {
       const called = scriptsNamed(target, caller, lookup);
-      return called.map((step) => ({
-        step,
-        sure: givesName(target, step.path) && (called.length === 1 || isKnown(nameOf(target))),
-      }));
+      const isClear = called.length === 1 || isKnown(nameOf(target));
+      return called.map((step) => ({ step, sure: isClear && givesName(target, step.path) }));
     });
   }
   for (const runner of steps.filter(({ path }) => !SET_ASIDE.test(path))) {
@@ -135,10 +128,8 @@ export function reachFrom(starts: Step[]): Map<Step, Pick<Step, 'reached' | 'cha
 
 /** A change to one of these may take a script out of the pipeline. */
 export function callersIn({ starts, scripts }: Index): string[] {
-  const callers = scripts.filter(
-    ({ reached, calls }) => reached === 'yes' && calls.some(({ step }) => !isHelper(step)),
-  );
-  return [...starts, ...callers].map(({ path }) => path);
+  const drives = ({ reached, calls }: Step) => reached === 'yes' && calls.some(({ step }) => !isHelper(step));
+  return [...starts, ...scripts.filter(drives)].map(({ path }) => path);
 }
 
 /** A script that saves files under names of its own is a step, and no helper. */

@@ -4,10 +4,10 @@ import { currentSeal, readRevisions, sealedHashes } from '../../../core/seal/rec
 import { statOf } from '../../../core/system/files.ts';
 import { digestOf } from '../scripts/digest.ts';
 import { languageOf, sourceOfFile } from '../scripts/source.ts';
-import { History, isCheckedOut, isOlder } from './history.ts';
-import type { Step } from './pipeline.ts';
+import { type History, isCheckedOut, isOlder } from './history.ts';
+import type { Index, Step } from './pipeline.ts';
 import type { Content, Sightings, Staleness } from './sightings.ts';
-import type { Dependencies } from './sources.ts';
+import type { SourcesOf } from './sources.ts';
 
 export interface RawData {
   hashes: Map<string, string>;
@@ -28,47 +28,37 @@ export async function rawDataOf(workspace: Workspace): Promise<RawData> {
 }
 
 /** Tells what has changed since a file was made, anywhere up its chain. */
-export class Ages {
-  readonly #dependencies: Dependencies;
-  readonly #sightings: Sightings;
-  readonly #raw: RawData;
-  readonly #history: History;
-  readonly #judged = new Map<string, Staleness | undefined>();
+export function agesIn(history: History, { origins }: Index, sourcesOf: SourcesOf, sightings: Sightings, raw: RawData) {
+  const known = new Map<string, Staleness | undefined>();
+  return stalenessOf;
 
-  constructor(workspace: Workspace, dependencies: Dependencies, sightings: Sightings, raw: RawData) {
-    this.#dependencies = dependencies;
-    this.#sightings = sightings;
-    this.#raw = raw;
-    this.#history = new History(workspace);
-  }
-
-  async of(path: string, script: Step): Promise<Staleness | undefined> {
-    if (this.#judged.has(path)) return this.#judged.get(path);
+  async function stalenessOf(path: string, script: Step): Promise<Staleness | undefined> {
+    if (known.has(path)) return known.get(path);
     // Scripts may read each other's files in a circle.
-    this.#judged.set(path, undefined);
-    const found = await this.#direct(path, script);
-    for (const input of this.#dependencies.of(script).inputs) {
-      const maker = this.#dependencies.makerOf(input);
-      if (maker && !this.#raw.hashes.has(input)) found.push(await this.of(input, maker));
+    known.set(path, undefined);
+    const found = await direct(path, script);
+    for (const input of sourcesOf(script).inputs) {
+      const maker = origins.makerOf(input);
+      if (maker && !raw.hashes.has(input)) found.push(await stalenessOf(input, maker));
     }
     const staleness = found.find((each) => each && !each.byHistory) ?? found.find(Boolean);
-    this.#judged.set(path, staleness);
+    known.set(path, staleness);
     return staleness;
   }
 
-  async #direct(path: string, script: Step): Promise<(Staleness | undefined)[]> {
-    const content = this.#sightings.of(path);
+  async function direct(path: string, script: Step): Promise<(Staleness | undefined)[]> {
+    const content = sightings.of(path);
     if (!content) return [];
-    const { scripts, inputs } = this.#dependencies.of(script);
+    const { scripts, inputs } = sourcesOf(script);
     const now = [
       ...scripts.map((step) => ({ source: step.path, digest: step.digest })),
-      ...inputs.map((source) => ({ source, digest: this.#digestOf(source) })),
+      ...inputs.map((source) => ({ source, digest: raw.hashes.get(source) ?? sightings.of(source)?.hash ?? '' })),
     ];
     const [judged, found] = [new Map(content.sources), [] as (Staleness | undefined)[]];
     for (const { source, digest } of now) {
       let last = judged.get(source);
       if (!last || (last.staleness && last.digest !== digest)) {
-        last = { digest, staleness: await this.#byDate(path, content, source, digest) };
+        last = { digest, staleness: await byDate(path, content, source, digest) };
         judged.set(source, last);
       }
       found.push(last.digest === digest ? last.staleness : { source });
@@ -77,30 +67,31 @@ export class Ages {
     return found;
   }
 
-  #digestOf(input: string): string {
-    return this.#raw.hashes.get(input) ?? this.#sightings.of(input)?.hash ?? '';
-  }
-
-  async #byDate(path: string, content: Content, source: string, digest: string): Promise<Staleness | undefined> {
+  async function byDate(
+    path: string,
+    content: Content,
+    source: string,
+    digest: string,
+  ): Promise<Staleness | undefined> {
     const language = languageOf(source);
-    const isRaw = this.#raw.hashes.has(source);
-    const input = language || isRaw ? undefined : this.#sightings.of(source);
+    const isRaw = raw.hashes.has(source);
+    const input = language || isRaw ? undefined : sightings.of(source);
     // Within one run, a later step may write again what an earlier one has read.
     if (content.by?.how === 'run' && input?.by?.how === 'run' && input.by.from === content.by.from) return undefined;
     if (content.by?.how === 'run' && !isRaw) {
-      const modified = input?.made ?? this.#history.modified(source);
+      const modified = input?.made ?? history.modified(source);
       if (modified <= content.made) return undefined;
       if (input?.by) return { source };
     }
 
-    const built = { ...(await this.#history.dateOf(path)), modified: content.made };
-    const changed = { ...(await this.#history.dateOf(source)), ...(input && { modified: input.made }) };
+    const built = { ...(await history.dateOf(path)), modified: content.made };
+    const changed = { ...(await history.dateOf(source)), ...(input && { modified: input.made }) };
     // Data that git does not hold is dated by when it was copied here, which says nothing.
     if (!language && !changed.commit && !input?.by) {
-      return built.modified < (this.#raw.revisions.get(source) ?? 0) ? { source } : undefined;
+      return built.modified < (raw.revisions.get(source) ?? 0) ? { source } : undefined;
     }
     if (!isOlder(built, changed)) return undefined;
-    const then = language && (await this.#history.textAsOf(built, source));
+    const then = language && (await history.textAsOf(built, source));
     if (language && then && digestOf(sourceOfFile(source, then, language)) === digest) return undefined;
     return { source, byHistory: isCheckedOut(changed) };
   }

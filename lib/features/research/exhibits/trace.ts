@@ -4,15 +4,16 @@ import type { Workspace } from '../../../core/project/workspace.ts';
 import { isKnown } from '../../../core/shell/types.ts';
 import { isFile, statOf } from '../../../core/system/files.ts';
 import { escapeGlob, globMatcher } from '../../../core/system/globs.ts';
-import { isLabelledSimulation } from '../scripts/fabrication.ts';
+import { isLabelledSimulation, PLACEHOLDERS } from '../scripts/fabrication.ts';
 import { nameOf } from '../scripts/paths.ts';
 import { comparableHash } from './comparable.ts';
+import { History } from './history.ts';
 import type { Origin } from './origin.ts';
 import { callersIn, type Index, type Step } from './pipeline.ts';
 import { SET_ASIDE } from './project-files.ts';
 import { Sightings } from './sightings.ts';
-import { Dependencies } from './sources.ts';
-import { Ages, type RawData } from './staleness.ts';
+import { sourcesIn } from './sources.ts';
+import { agesIn, type RawData } from './staleness.ts';
 import { witness } from './witness.ts';
 
 export interface Trace {
@@ -28,19 +29,19 @@ export interface Trace {
 
 export class Tracer {
   readonly sightings: Sightings;
-  readonly #dependencies: Dependencies;
+  readonly #sourcesOf;
   readonly #workspace: Workspace;
   readonly #index: Index;
   readonly #raw: RawData;
-  readonly #ages: Ages;
+  readonly #stalenessOf;
 
   constructor(workspace: Workspace, index: Index, raw: RawData) {
     this.#workspace = workspace;
     this.#index = index;
     this.#raw = raw;
     this.sightings = new Sightings(workspace);
-    this.#dependencies = new Dependencies(index, [...raw.hashes.keys()]);
-    this.#ages = new Ages(workspace, this.#dependencies, this.sightings, raw);
+    this.#sourcesOf = sourcesIn(index, [...raw.hashes.keys()]);
+    this.#stalenessOf = agesIn(new History(workspace), index, this.#sourcesOf, this.sightings, raw);
   }
 
   async trace(path: string, decks: string[], listed: boolean): Promise<Trace> {
@@ -128,20 +129,22 @@ export class Tracer {
   async #upstream(path: string, script: Step, listed: boolean): Promise<Trace> {
     const steps = new Set([script]);
     for (const step of steps) {
-      const { scripts, inputs } = this.#dependencies.of(step);
+      const { scripts, inputs } = this.#sourcesOf(step);
       const isAlone = scripts.length === 1 && inputs.length === 0;
       if (step.madeUp && isAlone && ![path, script.path].some(isLabelledSimulation)) {
         const reason = `comes from ${step.path}, which uses ${step.madeUp}`;
-        return { state: 'made-up', script, reason, cause: step.path };
+        // Models draw at random too, so it takes the script's own word, or a session that was seen to run it.
+        const isSure = step.madeUp === PLACEHOLDERS || listed || this.sightings.of(path)?.by !== undefined;
+        return { state: isSure ? 'made-up' : 'unknown', script, reason, cause: step.path };
       }
       for (const input of inputs) {
         const offender = this.offenderOf(input);
         const reason = `is made from ${input}, which was last written by ${offender}`;
         if (offender) return { state: 'off-pipeline', script, reason, cause: input };
-        steps.add(this.#dependencies.makerOf(input) ?? script);
+        steps.add(this.#index.origins.makerOf(input) ?? script);
       }
     }
-    const staleness = script.isRunner ? undefined : await this.#ages.of(path, script);
+    const staleness = script.isRunner ? undefined : await this.#stalenessOf(path, script);
     if (!staleness) return { state: 'ok', script };
     const { source, byHistory } = staleness;
     const doubt = `was committed before a change to ${source}, which may not affect it`;

@@ -26,10 +26,8 @@ export interface Layout {
 export async function detectLayout(system: System, dir: string): Promise<Layout | undefined> {
   const top = await listProject(system, dir, (path) => depthOf(path) > DEEPEST);
   const text = (path: string) => textOnDisk(join(dir, path)) ?? '';
-  const readme = top.files
-    .filter((path) => /^readme(\.(r?md|qmd|txt|rst|org))?$/i.test(path))
-    .map(text)
-    .join('\n');
+  const readmes = top.files.filter((path) => /^readme(\.(r?md|qmd|txt|rst|org))?$/i.test(path));
+  const readme = readmes.map(text).join('\n');
   const hasSign = [...top.files, ...top.folders].some((path) => SIGN_OF_RESEARCH.test(path));
   if (!hasSign && !SAYS_RESEARCH.test(readme)) return undefined;
   const listing = await listProject(system, dir, (path) => SET_ASIDE.test(`${path}/`));

@@ -17,10 +17,7 @@ const PERHAPS_MASTER = /(?<![a-z])(run|main|all)(?![a-z])|^_|^0+\D/i;
 export function pipelineAmong(all: Step[], readme: string): { pipeline: string[]; rivals: string[] } {
   const steps = all.filter(({ path }) => !NOT_ANALYSIS.test(path));
   const analysis = steps.filter(({ isRunner, unread }) => !isRunner && !unread);
-  const savers = feeding(
-    analysis,
-    analysis.filter(({ outputs }) => outputs.some(isExhibit)),
-  );
+  const savers = behindExhibits(analysis);
   const isStep = (step: Step) =>
     savers.includes(step) ||
     (step.inputs.length > 0 &&
@@ -29,10 +26,8 @@ export function pipelineAmong(all: Step[], readme: string): { pipeline: string[]
   if (rivals.length > 0) return { pipeline: [], rivals: rivals.map(({ path }) => path).sort() };
 
   const leftBy = (masters: Step[]) => {
-    const [reached, wanted] = [
-      reachFrom([...masters, ...spare]),
-      masters.length > 0 ? savers : analysis.filter(isStep),
-    ];
+    const reached = reachFrom([...masters, ...spare]);
+    const wanted = masters.length > 0 ? savers : analysis.filter(isStep);
     const ruling = masters.filter((master) => isNamed(master) && reachFrom([master]).size > 2);
     const left = wanted.filter((step) => !reached.has(step) && !ruling.some((master) => isOver(master, step)));
     // What the masters leave out, if it is little, is a finding and no part of the pipeline.
@@ -61,9 +56,9 @@ export function depthOf(path: string): number {
   return path.split('/').length;
 }
 
-/** These scripts, and those that save the data which they read. */
-function feeding(steps: Step[], readers: Step[]): Step[] {
-  const found = new Set(readers);
+/** The scripts that save exhibits, and those that save the data which they read. */
+function behindExhibits(steps: Step[]): Step[] {
+  const found = new Set(steps.filter(({ outputs }) => outputs.some(isExhibit)));
   const savedBy = steps.map((step) => ({ step, data: step.saves.filter(isData).map(nameOf).filter(isKnown) }));
   for (const { names } of found) {
     const read = new Set(names.map(nameOf));
@@ -72,7 +67,7 @@ function feeding(steps: Step[], readers: Step[]): Step[] {
   return [...found];
 }
 
-/** Each that runs something of `wanted` which those before it do not. `spare` are other versions, or those that the README passes over. */
+/** Each that runs something of `wanted` which those before it do not. `spare` are the versions that are not in use. */
 function mastersAmong(steps: Step[], wanted: Step[], readme: string) {
   const candidates = steps
     .filter(({ path }) => depthOf(path) <= DEEPEST)
@@ -90,30 +85,27 @@ function mastersAmong(steps: Step[], wanted: Step[], readme: string) {
       const isHinted = step.outputs.length === 0 && (cited || PERHAPS_MASTER.test(nameOf(step.path)));
       return drivenBy(step, surely) > (isHinted ? 1 : Math.max(2, wanted.length / 3));
     });
-  const weight = ({ step, depth, cited }: (typeof candidates)[number]) =>
+  type Candidate = (typeof candidates)[number];
+  const weight = ({ step, depth, cited }: Candidate) =>
     Number(isNamed(step)) * 8 + Number(depth === 1) * 4 + Number(cited) * 2 + Number(depth === 2);
   const ranked = candidates
     .filter(({ step, depth }) => !candidates.some((other) => other.all.includes(step) && other.depth < depth))
     .sort((a, b) => weight(b) - weight(a) || b.surely.length - a.surely.length);
 
-  const [chosen, spare, rivals] = [[] as typeof ranked, [] as Step[], new Set<Step>()];
+  const [chosen, spare, rivals] = [[] as Candidate[], [] as Step[], new Set<Step>()];
   for (const next of ranked) {
     const adds = (key: 'all' | 'surely') =>
       wanted.some((each) => next[key].includes(each) && !chosen.some((master) => master[key].includes(each)));
     if (!adds('surely') && !adds('all') && (chosen.length > 0 || next.depth > 1)) continue;
     if (!isNamed(next.step) && chosen.some(({ step }) => isNamed(step) && isOver(step, next.step))) continue;
-    const apart = chosen.filter(({ all }) => !next.all.some((each) => !isHelper(each) && all.includes(each)));
-    const twin = apart.find(
-      ({ exhibits }) =>
-        next.exhibits.filter((name) => exhibits.includes(name)).length >
-        Math.min(exhibits.length, next.exhibits.length) / 2,
-    );
+    const isApart = ({ all }: Candidate) => !next.all.some((each) => !isHelper(each) && all.includes(each));
+    const twin = chosen.find((other) => isApart(other) && areMostlyShared(other.exhibits, next.exhibits));
     if (twin && weight(twin) === weight(next)) rivals.add(twin.step).add(next.step);
     if (twin) spare.push(next.step);
     else chosen.push(next);
   }
   // Among several versions, or beside a folder that the README passes over, the README's own master counts.
-  const isPassedOver = ({ step, cited }: (typeof ranked)[number]) =>
+  const isPassedOver = ({ step, cited }: Candidate) =>
     !cited &&
     chosen.some((other) => other.cited) &&
     (spare.length > 0 || (depthOf(step.path) > 1 && !readme.includes(`${posix.dirname(step.path)}/`)));
@@ -126,6 +118,10 @@ function mastersAmong(steps: Step[], wanted: Step[], readme: string) {
 function isCited({ path }: Step, steps: Step[], readme: string): boolean {
   const isShared = steps.some((other) => other.path !== path && nameOf(other.path) === nameOf(path));
   return readme.includes(isShared ? path.split('/').slice(-2).join('/') : nameOf(path));
+}
+
+function areMostlyShared(some: string[], others: string[]): boolean {
+  return some.filter((name) => others.includes(name)).length > Math.min(some.length, others.length) / 2;
 }
 
 function isNamed({ path }: Step): boolean {

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { isKnown } from '../../../core/shell/types.ts';
 import type { Step } from '../exhibits/pipeline.ts';
 import { Lookup } from '../scripts/lookup.ts';
-import { couldBe, extensionOf, inExhibitFolder, isData, isNameless, nameOf } from '../scripts/paths.ts';
+import { couldBe, extensionOf, givesName, inExhibitFolder, isData, isNameless, nameOf } from '../scripts/paths.ts';
 import { foldersAbove, RAW, type Tree } from './tree.ts';
 
 /** These hold what the pipeline makes as often as what it starts from. */
@@ -34,13 +34,17 @@ export function rawData(tree: Tree, present: Set<string>, steps: Step[]): string
 
   const pick = (entry: string): string[] => {
     const [children, files, name] = [tree.get(entry), within(entry), nameOf(entry)];
+    if (/^te?mp$/i.test(name)) return [];
     if (named.includes(entry) || (children && holdsDerived(entry))) return namedIn(entry);
     const isAmongData = DATA_FOLDER.test(children ? entry : posix.dirname(entry));
     const isUsualPlace = isAmongData && (named.length === 0 || INPUT.test(name));
-    // Anywhere else, it takes a script that reads it, and none that could write it under a computed name.
-    const isRead = (path: string) => (isAmongData || named.length === 0) && reading(path).length > 0;
+    // Anything else takes a script that reads it, and none that could write it under a computed name.
+    const isOnlyRead = (path: string) =>
+      reading(path).some((input) => AS_DELIVERED.test(path) || givesName(input, path)) && saving(path).length === 0;
     const isInput = (path: string) =>
-      AS_DELIVERED.test(path) && (isUsualPlace || (isRead(path) && saving(path).length === 0));
+      AS_DELIVERED.test(path)
+        ? isUsualPlace || ((isAmongData || named.length === 0) && isOnlyRead(path))
+        : isAmongData && (Boolean(children) || INPUT.test(posix.dirname(path))) && isOnlyRead(path);
     if (!children) {
       const isInDoubt = isWritten(entry) || perhapsSaving(entry).length > 0 || (savesUnseen && DERIVED.test(name));
       return present.has(entry) && isInput(entry) && !isInDoubt ? [entry] : [];
@@ -50,7 +54,9 @@ export function rawData(tree: Tree, present: Set<string>, steps: Step[]): string
       files.some((path) => scripts.has(path) || extensionOf(path) === 'tex' || isWritten(path)) ||
       children.some((child) => tree.has(child) && holdsDerived(child)) ||
       // Where the data is not here yet, only the scripts can tell whether derived files will lie among it.
-      (savesUnseen && !INPUT.test(name) && !files.some((path) => present.has(path) && isData(path)));
+      ((savesUnseen || files.length === 0) &&
+        !INPUT.test(name) &&
+        !files.some((path) => present.has(path) && !/readme|\.(md|json)$/i.test(path)));
     const isOneSource = isAmongData ? namedIn(entry).length === 0 : !children.some((child) => tree.has(child));
     const isWhole = isUsualPlace || (isOneSource && files.some(isInput));
     return isWhole && !isMixed ? [entry] : children.flatMap(pick);

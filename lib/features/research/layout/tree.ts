@@ -6,7 +6,7 @@ import { isAbsolute, isData, nameOf } from '../scripts/paths.ts';
 import { NOT_ANALYSIS } from './masters.ts';
 
 export const RAW =
-  /(^|\/)(\d+[_. -]*)?(raw|(raw|orig(inal)?|source|input)[_. -]?(data(sets?)?|files)|data[_. -]?(raw|orig(inal)?|in))$|data[^/]*\/([^/]*\/)?(\w+[_ -])?(raw([_ -]\w+)?|orig(inal)?s?)$|data(sets)?\/(inputs?|sources?|external)$/i;
+  /(^|\/)(\d+[_. -]*)?(raw|un(processed|cleaned)(.?data)?|(raw|orig(inal)?|source|input)[_. -]?(data(sets?)?|files)|data[_. -]?(raw|orig(inal)?|in))$|data[^/]*\/([^/]*\/)?(\w+[_ -])?(raw([_ -]\w+)?|orig(inal)?s?)$|data(sets)?\/(inputs?|sources?|external)$/i;
 
 /** What each folder holds, with the top as ''. */
 export type Tree = Map<string, string[]>;

@@ -49,12 +49,8 @@ export async function copyProject(
 
   const wanted = files.filter((path) => statOf(join(dir, path))?.isFile() && (isRaw(path) || !made(path)));
   const sizeOf = (path: string) => statOf(join(dir, path))?.size ?? 0;
-  const meter = progressMeter(
-    workspace,
-    'Copied',
-    wanted.reduce((sum, path) => sum + sizeOf(path), 0),
-    show,
-  );
+  const total = wanted.reduce((sum, path) => sum + sizeOf(path), 0);
+  const meter = progressMeter(workspace, 'Copied', total, show);
   const raw = new Map<string, string>();
   for (const path of wanted) {
     workspace.signal.throwIfAborted();

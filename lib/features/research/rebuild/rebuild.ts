@@ -52,11 +52,8 @@ export async function rebuild(workspace: Workspace, audit: Audit, show: ShowProg
   const env = { ...workspace.env, PATH: [join(dir, '.venv/bin'), workspace.env.PATH].join(delimiter) };
   const starts = startsOf(dir, audit.index, env);
   const exhibits = (await audit.everything()).filter(({ path }) => !path.includes('…'));
-  const removed = new Set(
-    exhibits
-      .flatMap(({ path, state, original }) => (state === 'accepted' ? [] : [path, original ?? path]))
-      .flatMap((path) => [path, realName(dir, path)]),
-  );
+  const due = exhibits.flatMap(({ path, state, original }) => (state === 'accepted' ? [] : [path, original ?? path]));
+  const removed = new Set(due.flatMap((path) => [path, realName(dir, path)]));
   const isMade = (path: string) => removed.has(path) || (isData(path) && audit.tracer.isDerived(path));
 
   const folder = realPath(mkdtempSync(join(tmpdir(), 'belay-rebuild-')));

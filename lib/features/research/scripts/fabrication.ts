@@ -2,10 +2,10 @@ import { nameOf } from './paths.ts';
 import { sitesOf, type Source } from './source.ts';
 
 /** In the name of the script or the exhibit, or in a title, these tell the reader that the data is not observed. */
-const LABEL = /simulat|(?<![a-z])sims?(?![a-z])|monte.?carlo|power.?(?:analysis|calc|curve)|schematic/i;
+const LABEL = /simulat|(?<![a-z])sims?(?![a-z])|monte.?carlo|power.?(?:analysis|calc|curve)|schematic|theor[ei]t/i;
 /** Methods that draw at random by design. */
 const METHOD =
-  /simulation|monte.?carlo|bootstrap|(?<![a-z])(?:boot|sims?|dgp|mcmc)(?![a-z])|permut|placebo|jitter|randomi[sz]ation|resampl|posterior|imput|synth(?:etic)?.?control/i;
+  /simulation|monte.?carlo|bootstrap|(?<![a-z])(?:boot|sims?|dgp|mcmc)(?![a-z])|permut|placebo|jitter|randomi[sz]ation|resampl|posterior|imput|equilibri|quadrature|expected.?util|synth(?:etic)?.?control/i;
 const STAND_IN =
   /(?<!\b(?:no|not|never|without|nor)\b[^.\n]{0,30})(?:(?:fake|placeholder|made.up|mock|fabricated|invented|stand.in)[ _.-]?(?:data|df|numbers|values|results|estimates|coef)|dummy[ _.-]?data|(?:until|instead of|in place of) (?:the |we have )?(?:real|actual) )/i;
 /** Where a script goes on when its data cannot be read. */

@@ -22,7 +22,7 @@ export interface Script {
   /** Every other file that it names, which includes what it reads. */
   names: string[];
   /** For a runner: the files that it names together with one script. */
-  jobs: Job[];
+  jobs: { script: string; outputs: Output[]; names: string[] }[];
   /** What it is seen to read. */
   inputs: string[];
   copies: boolean;
@@ -30,12 +30,6 @@ export interface Script {
   digest: string;
   /** Why its data seems to be made up. */
   madeUp: string | null;
-}
-
-export interface Job {
-  script: string;
-  outputs: Output[];
-  names: string[];
 }
 
 /** `path` is relative to the project. */
@@ -51,19 +45,14 @@ export function readScript(source: Source, path = '', shared?: Map<string, strin
   const listed = named.filter((name) => languageOf(name) && !isNameless(name) && !isCalled(name));
   const isListed = (name: string) => listed.length > 0 && isNameless(name);
   const computed = language.statements ? named.filter((name) => languageOf(name) && isNameless(name)) : [];
+  const stems = outputs.length > 0 ? [] : named.flatMap((name) => (STEP_NAME.test(name) ? `${name}.${UNKNOWN}` : []));
+  const loaded = language.loads?.(source.text) ?? [];
+  const guesses = [...outputsOf(source, guesser).flatMap(possiblePaths), ...namesIn(source, guesser)];
   const written = new Set(outputs.map((output) => nameOf(output.path)));
   return {
     outputs,
-    guesses: [...outputsOf(source, guesser).flatMap(possiblePaths), ...namesIn(source, guesser)].filter(
-      (name) => name.includes(UNKNOWN) && !isNameless(name),
-    ),
-    runs: [
-      ...listed,
-      ...called.filter((name) => !isListed(name)),
-      ...computed,
-      ...(outputs.length === 0 ? named.filter((name) => STEP_NAME.test(name)) : []).map((name) => `${name}.${UNKNOWN}`),
-      ...(language.loads?.(source.text) ?? []),
-    ],
+    guesses: guesses.filter((name) => name.includes(UNKNOWN) && !isNameless(name)),
+    runs: [...listed, ...called.filter((name) => !isListed(name)), ...computed, ...stems, ...loaded],
     names: named.filter((name) => !languageOf(name) && !written.has(nameOf(name))),
     jobs: jobsIn(source, evaluator, outputs),
     inputs: inputsOf(source, evaluator),
@@ -118,7 +107,7 @@ function wordsIn(commands: string, evaluator: Evaluator, at: number): string[] {
 }
 
 /** A rule names the script that it runs before that script's helpers, or else after an interpreter. */
-function jobsIn(source: Source, evaluator: Evaluator, outputs: Output[]): Job[] {
+function jobsIn(source: Source, evaluator: Evaluator, outputs: Output[]): Script['jobs'] {
   const runs = sitesOf(source, source.language.runs);
   const statements = source.language.statements ? [...source.text.matchAll(source.language.statements)] : [];
   return statements.flatMap(({ 0: text, index }) => {
