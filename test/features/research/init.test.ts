@@ -63,7 +63,12 @@ test.each([
       'code/f.R': DRAW,
     },
   ],
+  [['code/s/run.R'], { 'code/s/run.R': 'source("f.R")', 'code/s/f.R': DRAW, 'code/sent/s/f.R': DRAW }],
 ])('the pipeline is %j', (pipeline, files) => expect(found(files).pipeline).toEqual(pipeline));
+
+test('numbered scripts are a sign of research', () => {
+  expect(fresh({ 'src/01_clean.py': 'read_csv("a.csv")' }).json('init').research.pipeline).toEqual(['src']);
+});
 
 test('of two masters that make the same exhibits, neither is chosen', () => {
   const project = fresh({ 'paper.tex': '', ...VERSIONS });

@@ -62,6 +62,7 @@ test.each([
     { 't.tex': '\\documentclass{standalone}\n\\input{macros}\n\\begin{tabular}{ll}\nN & 9 \\\\\n\\end{tabular}' },
     ['t.tex'],
   ],
+  ['a drawing', '\\includegraphics{design.drawio.pdf}', {}, []],
   ['a table of words', '\\input{tables/t}', { 'tables/t.tex': '1 & wage \\\\\n2 & hours \\\\' }, []],
 ])('what counts as an exhibit: %s', async (_, text, files, expected) => {
   const exhibits = await included({ 'paper.tex': `\\documentclass{article}${text}`, ...files });
@@ -81,6 +82,7 @@ test.each([
   ['unknown', 'draws that no session saw', 'b.pdf', { 'a.R': 'x <- rnorm(9)\nggsave("b.pdf")' }],
   ['made-up', 'draws that stand in', 'b.pdf', { 'a.R': '# Fake data\nx <- rnorm(9)\nggsave("b.pdf")' }],
   ['ok', 'draws in a model', 'b.pdf', { 'a.R': 'equilibrium <- mean(rnorm(9))\nggsave("b.pdf")' }],
+  ['unknown', 'a notebook of a kind that is not read', 'b.pdf', { 'analysis.org': '#+begin_src R :file b.pdf' }],
 ])('%s: %s', async (state, _, path, files) => {
   expect(await included({ 'talk.md': `![](${path})`, [path]: '', ...files })).toMatchObject([{ path, state }]);
 });

@@ -13,7 +13,7 @@ import { rawDataOf, type RawData } from './staleness.ts';
 import { Tracer, type Trace } from './trace.ts';
 
 const DECORATION =
-  /(?<![a-z])(logo|photo|headshot|portrait|avatar|icon|banner|background|screenshot|qr)s?(?![a-z])|logo\.|example-image|^data\//i;
+  /(?<![a-z])(logo|photo|headshot|portrait|avatar|icon|banner|background|screenshot|qr|drawio|diagram|flow.?chart|dag)s?(?![a-z])|logo\.|example-image|^data\//i;
 const JPEG = /\.jpe?g$/i;
 const FINE: Trace['state'][] = ['ok', 'unknown', 'accepted'];
 

@@ -114,7 +114,7 @@ export class Decks {
     const names = hasType ? [given] : types.map((type) => `${given}.${type}`);
     const inside = (path: string) => posix.relative(this.#dir, path);
     const within = (base: string) =>
-      [...searched.filter(isKnown), ''].flatMap((folder) =>
+      [...(given.startsWith('../') ? [''] : []), ...searched.filter(isKnown), ''].flatMap((folder) =>
         names.map((name) => inside(posix.resolve(base, folder, name))),
       );
     const bases = [...new Set(from.flatMap((file) => [...upwards(join(this.#dir, posix.dirname(file)), this.#dir)]))];

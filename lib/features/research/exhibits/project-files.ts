@@ -15,8 +15,8 @@ import { languageOf, type Source, sourceOf, sourceOfFile } from '../scripts/sour
 const NOT_THE_PROJECT =
   /(^|\/)(\.[^/]*|node_modules|renv|packrat|venv|site-packages|__pycache__|_freeze|_targets|ado\/plus)$/;
 export const SET_ASIDE =
-  /(^|\/)[\dxz_]*(old|archived?|attic|backups?|deprecated|legacy|obsolete|scratch|sandbox|unused|explor\w*)([_ -]?(code|scripts|files|versions?))?\//i;
-const OTHER_LANGUAGES = /\.(m|sas|sps|gp|gnuplot|wls?|nb|ox|gms)$/;
+  /(^|\/)[\dxz_]*(old|archived?|attic|backups?|deprecated|legacy|obsolete|scratch|sandbox|unused|tutorials?|explor\w*)([_ -]?(code|scripts|files|versions?))?\//i;
+const OTHER_LANGUAGES = /\.(m|sas|sps|gp|gnuplot|wls?|nb|ox|gms|[Rr]nw|jmd|stmd)$|(?<!README)\.org$/;
 const LARGEST_NOTEBOOK = 32 * MEGABYTE;
 
 export interface ProjectScript extends Script {

@@ -12,7 +12,7 @@ import { withSharedVariables } from './shared-variables.ts';
 import { treeOf } from './tree.ts';
 
 const SIGN_OF_RESEARCH =
-  /(^|\/)(paper|manuscript|slides|figures|tables|exhibits\.md|snakefile|data.raw|raw.?data|[^/]*\.(tex|qmd|rmd|rproj|r|do|dta))$/i;
+  /(^|\/)(paper|manuscript|slides|figures|tables|exhibits\.md|snakefile|data.raw|raw.?data|\d\d?[_-][^/]*\.(py|jl)|[^/]*\.(tex|qmd|rmd|rproj|r|do|dta))$/i;
 const SAYS_RESEARCH = /\b(replicat\w+|reproduc\w+|paper|manuscript|thesis|study|analysis|doi\.org|arxiv)\b/i;
 
 export interface Layout {

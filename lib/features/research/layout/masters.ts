@@ -29,7 +29,9 @@ export function pipelineAmong(all: Step[], readme: string): { pipeline: string[]
     const reached = reachFrom([...masters, ...spare]);
     const wanted = masters.length > 0 ? savers : analysis.filter(isStep);
     const ruling = masters.filter((master) => isNamed(master) && reachFrom([master]).size > 2);
-    const left = wanted.filter((step) => !reached.has(step) && !ruling.some((master) => isOver(master, step)));
+    const owned = wanted.filter((step) => reached.has(step) || ruling.some((master) => isOver(master, step)));
+    // A script with the name of one of those is a copy of it.
+    const left = wanted.filter(({ path }) => !owned.some((step) => nameOf(step.path) === nameOf(path)));
     // What the masters leave out, if it is little, is a finding and no part of the pipeline.
     return left.length > wanted.length / 4 ? left : [];
   };
@@ -128,9 +130,9 @@ function isNamed({ path }: Step): boolean {
   return MASTER.test(nameOf(path));
 }
 
-/** The master is at the top of the project, or of the step's own top folder. */
+/** The step lies in or below the master's folder. */
 function isOver({ path }: Step, step: Step): boolean {
-  return depthOf(path) === 1 || (depthOf(path) === 2 && topOf(path) === topOf(step.path));
+  return step.path.startsWith(path.slice(0, -nameOf(path).length));
 }
 
 function drivenBy(master: Step, reached: Iterable<Step>): number {
