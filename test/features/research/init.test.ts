@@ -64,6 +64,7 @@ test.each([
     },
   ],
   [['code/s/run.R'], { 'code/s/run.R': 'source("f.R")', 'code/s/f.R': DRAW, 'code/sent/s/f.R': DRAW }],
+  [['draw.R', 'models.R'], { 'draw.R': DRAW, 'models.R': 'lm(y ~ x, read.csv("wages.csv"))' }],
 ])('the pipeline is %j', (pipeline, files) => expect(found(files).pipeline).toEqual(pipeline));
 
 test('numbered scripts are a sign of research', () => {

@@ -93,6 +93,12 @@ test('a figure is unknown, and not missing, where the whole folder beside the pa
   expect(await included({ ...files, 'paper/linked/b.pdf': '' })).toMatchObject([{ state: 'missing' }]);
 });
 
+test('a missing figure is named where a script would save it, and a sample deck is not read', async () => {
+  const paper = '\\documentclass{article}\\graphicspath{{figs/}}\\includegraphics{figs/a.pdf}';
+  const files = { 'out/p.tex': paper, 'a.R': 'ggsave("out/figs/a.pdf")', 'example_slides/s.md': '![](gone.pdf)' };
+  expect(await included(files)).toMatchObject([{ path: 'out/figs/a.pdf', state: 'missing' }]);
+});
+
 test('a clipping among the pictures is unknown, and an old draft is not read', async () => {
   const files = { 'talk.md': '![](pics/news.png)', 'pics/news.png': '', 'talk_old.md': '![](gone.pdf)' };
   expect(await included(files)).toMatchObject([{ path: 'pics/news.png', state: 'unknown' }]);

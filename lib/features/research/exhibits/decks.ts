@@ -11,6 +11,7 @@ import { SET_ASIDE } from './project-files.ts';
 
 const NOT_A_DECK =
   /^(readme|changelog|contributing|license|claude|agents|session-state|queue|todo|tasks)\b|(template|(?<![a-z])old)\.\w+$/i;
+const SAMPLE = /(^|\/)(examples?|templates?)([_-][^/]*)?\//i;
 const MACRO = /\\(?:(?:re)?newcommand\*?|def)\s*\{?(\\[a-z]+)\}?\s*\{([^{}#]*)\}/gi;
 const GRAPHICS_PATH = /\\graphicspath\s*\{((?:\s*\{[^{}]*\})+)/g;
 const DOCUMENT = /\\(include(?:graphics|svg)|(?:sub)*section|chapter|maketitle|begin\{frame)\b|^#+ /m;
@@ -22,7 +23,7 @@ const PROSE = /^[ \t]*\p{L}+(?:[ ,]+\p{L}+){3}/mu;
 const remembered = untilChanged<ReturnType<typeof readDeck>>();
 
 export function isDeck(path: string): boolean {
-  return Object.hasOwn(FORMATS, extensionOf(path)) && !NOT_A_DECK.test(nameOf(path));
+  return Object.hasOwn(FORMATS, extensionOf(path)) && !NOT_A_DECK.test(nameOf(path)) && !SAMPLE.test(path);
 }
 
 /** As opposed to notes. */
@@ -130,7 +131,8 @@ export class Decks {
     const [deck = ''] = from;
     const isMain = extensionOf(deck) !== 'tex' || isWholeDocument(this.visible(deck));
     const isCertain = isMain && [given, ...searched].every((path) => isKnown(path) && !isAbsolute(path));
-    const unbuilt = isCertain && (candidates.find((path) => this.isSaved(path)) ?? candidates[0]);
+    const isDue = (path: string) => this.isSaved(path) && this.#index.origins.saving(path).length > 0;
+    const unbuilt = isCertain && (candidates.find(isDue) ?? candidates[0]);
     const namesakes = names.flatMap((name) => (isKnown(nameOf(name)) ? this.#index.named.namedLike(name) : []));
     return unbuilt || (namesakes.find((path) => !SET_ASIDE.test(path)) ?? `${UNKNOWN}/${nameOf(names[0] ?? given)}`);
   }

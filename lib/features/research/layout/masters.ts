@@ -18,10 +18,11 @@ export function pipelineAmong(all: Step[], readme: string): { pipeline: string[]
   const steps = all.filter(({ path }) => !NOT_ANALYSIS.test(path));
   const analysis = steps.filter(({ isRunner, unread }) => !isRunner && !unread);
   const savers = behindExhibits(analysis);
-  const isStep = (step: Step) =>
-    savers.includes(step) ||
-    (step.inputs.length > 0 &&
-      (step.saves.some(isData) || /^\d/.test(nameOf(step.path)) || isCited(step, steps, readme)));
+  // A folder brings all its scripts along, so one at the top needs only to read data.
+  const isListed = (step: Step) => /^\d/.test(nameOf(step.path)) || isCited(step, steps, readme);
+  const isWorker = (step: Step) =>
+    step.saves.some(isData) || isListed(step) || (depthOf(step.path) === 1 && savers.length > 0);
+  const isStep = (step: Step) => savers.includes(step) || (step.inputs.length > 0 && isWorker(step));
   const { found, spare, rivals } = mastersAmong(steps, savers.length > 0 ? analysis.filter(isStep) : analysis, readme);
   if (rivals.length > 0) return { pipeline: [], rivals: rivals.map(({ path }) => path).sort() };
 
