@@ -47,7 +47,6 @@ const wasSeen = (audit: Audit, { state, path, cause }: Exhibit) =>
 const madeByPipeline: FeedbackRule = {
   id: 'research/made-by-pipeline',
   summary: 'an exhibit, or data behind one, that something other than the pipeline wrote',
-  applies,
   heading: 'these files were not written by the pipeline',
   findings({ audit, exhibits, isNew }) {
     const stray = exhibits.filter(({ state }) => state === 'off-pipeline');
@@ -67,7 +66,6 @@ const madeByPipeline: FeedbackRule = {
 const deckFromPipeline: FeedbackRule = {
   id: 'research/deck-from-pipeline',
   summary: 'a deck or paper with an exhibit that the pipeline does not make',
-  applies,
   heading: 'a paper or deck includes exhibits that the pipeline does not make from the data',
   findings({ audit, exhibits, isNew }) {
     const hasNewCaller = callersIn(audit.index).some(isNew);
@@ -81,7 +79,6 @@ const deckFromPipeline: FeedbackRule = {
 const noStaleCanon: FeedbackRule = {
   id: 'research/no-stale-canon',
   summary: 'a final exhibit that is missing or older than its inputs',
-  applies,
   heading: 'some final exhibits are not current',
   findings({ hook, audit, exhibits, atStop, isNew }) {
     const isOwn = (each: Exhibit) =>
@@ -100,7 +97,6 @@ const noStaleCanon: FeedbackRule = {
 const noTypedEstimates: FeedbackRule = {
   id: 'research/no-typed-estimates',
   summary: 'a table of estimates that is typed into a paper',
-  applies,
   heading: 'estimates that are typed into a table do not follow the data',
   async findings({ hook, audit, isNew }) {
     const history = new History(hook);
@@ -119,7 +115,10 @@ const noTypedEstimates: FeedbackRule = {
     'Have the pipeline save the table, and include that file. Numbers that are quoted from another work may stay.',
 };
 
-export const FEEDBACK_RULES = [deckFromPipeline, noStaleCanon, madeByPipeline, noTypedEstimates];
+export const FEEDBACK_RULES = [deckFromPipeline, noStaleCanon, madeByPipeline, noTypedEstimates].map((rule) => ({
+  ...rule,
+  applies,
+}));
 
 /** Records what made each file since that time, and tells the agent what it has not heard yet. */
 export async function reviewExhibits(hook: HookContext, since: number, atStop: boolean): Promise<Outcome> {

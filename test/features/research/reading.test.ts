@@ -71,6 +71,7 @@ test.each([
 
 test.each([
   ['unknown', 'a bitmap that may be a screenshot', 'figs/survey.png', {}],
+  ['off-pipeline', 'a bitmap among those that scripts save', 'figs/survey.png', { 'a.R': 'ggsave("figs/a.png")' }],
   ['off-pipeline', 'a bitmap that is named as a result', 'figs/effect.png', {}],
   ['unknown', 'a step that is run by its stem', 'b.pdf', { 'a.R': 'step("02_b")', '02_b.R': 'ggsave("b.pdf")' }],
   [

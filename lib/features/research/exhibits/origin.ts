@@ -1,6 +1,16 @@
 // Where a file comes from, as far as reading the scripts tells.
+import { dirname } from 'node:path';
 import { Lookup } from '../scripts/lookup.ts';
-import { couldBe, FIGURE_TYPES, givesName, isFigure, isNameless, nameOf, stemOf } from '../scripts/paths.ts';
+import {
+  couldBe,
+  extensionOf,
+  FIGURE_TYPES,
+  givesName,
+  isFigure,
+  isNameless,
+  nameOf,
+  stemOf,
+} from '../scripts/paths.ts';
 import type { Step } from './pipeline.ts';
 
 export interface Origin {
@@ -13,7 +23,7 @@ export interface Origin {
   reason?: string;
 }
 
-/** A screenshot, a clipping or a photo, unless its name says otherwise. */
+/** A screenshot, a clipping or a photo, unless its name or the files beside it say otherwise. */
 const PICTURE = /\.(png|jpe?g|gif)$/i;
 const RESULT = /fig|plot|graph(?!ic)|chart|table|result|effect|coef|trend|event|histogram|scatter/i;
 
@@ -104,7 +114,9 @@ export class Origins {
       if (!script) continue;
       return { state, script, alone: makers.length === 1, reason: reason.replace('#', () => script.path) || undefined };
     }
-    if (decks.length > 0 && PICTURE.test(path) && !RESULT.test(nameOf(path)))
+    const isBeside = ([pattern]: Mention) => nameOf(dirname(pattern)) === nameOf(dirname(path));
+    const isAmongResults = this.#saves.namedLike(`*.${extensionOf(path)}`).some(isBeside);
+    if (decks.length > 0 && PICTURE.test(path) && !RESULT.test(nameOf(path)) && !isAmongResults)
       return { state: 'unknown', reason: 'is saved by no script, and may be only a picture' };
     return { state: 'off-pipeline', reason: 'is saved by no script' };
   }
