@@ -1,7 +1,6 @@
 import { versionOf } from '../../core/system/files.ts';
 
-/** Works out the answer once for each key. */
-export function once<Key, Answer>(work: (key: Key) => Answer): (key: Key) => Answer {
+export function oncePerKey<Key, Answer>(work: (key: Key) => Answer): (key: Key) => Answer {
   const answers = new Map<Key, Answer>();
   return (key) => (answers.has(key) ? answers : answers.set(key, work(key))).get(key) as Answer;
 }

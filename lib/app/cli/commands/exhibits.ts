@@ -1,7 +1,5 @@
-import { CONFIG_FILES } from '../../../core/project/registry.ts';
-import { configPath, type Workspace } from '../../../core/project/workspace.ts';
+import { fileToEdit, type Workspace } from '../../../core/project/workspace.ts';
 import { Problem } from '../../../core/system/errors.ts';
-import { isFile } from '../../../core/system/files.ts';
 import { joinLines, listSome } from '../../../core/text/shape.ts';
 import { count } from '../../../core/text/units.ts';
 import { Audit, type Exhibit } from '../../../features/research/exhibits/audit.ts';
@@ -19,8 +17,7 @@ export const exhibits: Command<{ rebuild?: boolean }> = {
   async run(cli, _args, options) {
     const workspace = workspaceHere(cli);
     if (!workspace.config.research.pipeline) {
-      const file = CONFIG_FILES.find((each) => isFile(configPath(workspace.project, each))) ?? CONFIG_FILES[0];
-      throw new Problem(`Set [research] pipeline in ${file}, then run: belay trust`);
+      throw new Problem(`Set [research] pipeline in ${fileToEdit(workspace.project)}, then run: belay trust`);
     }
     const audit = await Audit.open(workspace);
     return options.rebuild ? describeRebuild(await rebuild(workspace, audit, cli.progress)) : trace(workspace, audit);

@@ -3,7 +3,7 @@ import { isKnown, UNKNOWN } from '../../../core/shell/types.ts';
 import { isFile } from '../../../core/system/files.ts';
 import { upwards } from '../../../core/system/paths.ts';
 import { textOnDisk } from '../../../core/verdict/content.ts';
-import { once, untilChanged } from '../remember.ts';
+import { oncePerKey, untilChanged } from '../remember.ts';
 import { extensionOf, FIGURE_TYPES, inExhibitFolder, isAbsolute, isFigure, nameOf } from '../scripts/paths.ts';
 import { formatOf, FORMATS } from './deck-formats.ts';
 import type { Index } from './pipeline.ts';
@@ -46,7 +46,9 @@ export class Decks {
   readonly #dir: string;
   readonly #index: Index;
   readonly #saved: Set<string>;
-  readonly #read = once((path: string) => remembered(join(this.#dir, path), () => readDeck(join(this.#dir, path))));
+  readonly #read = oncePerKey((path: string) =>
+    remembered(join(this.#dir, path), () => readDeck(join(this.#dir, path))),
+  );
   #definitions?: string;
 
   constructor(dir: string, index: Index) {

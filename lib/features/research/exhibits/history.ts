@@ -6,7 +6,7 @@ import { uncommittedFiles } from '../../../core/git/status.ts';
 import type { Workspace } from '../../../core/project/workspace.ts';
 import { statOf } from '../../../core/system/files.ts';
 import { SECOND } from '../../../core/text/units.ts';
-import { once } from '../remember.ts';
+import { oncePerKey } from '../remember.ts';
 
 const COMMITS_READ = 2000;
 /** Files that are written this close together came from one checkout or copy. */
@@ -36,7 +36,7 @@ interface Log {
 export class History {
   readonly #dir: string;
   readonly #git?: Git;
-  readonly #blob = once(async (name: string) => this.#git?.maybe(['cat-file', 'blob', name]));
+  readonly #blob = oncePerKey(async (name: string) => this.#git?.maybe(['cat-file', 'blob', name]));
   #log?: Promise<Log>;
 
   constructor(workspace: Workspace) {

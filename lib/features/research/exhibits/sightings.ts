@@ -8,7 +8,7 @@ import { recordOf } from '../../../core/state/store.ts';
 import { CANNOT_WRITE, unless } from '../../../core/system/errors.ts';
 import { statOf, versionOf } from '../../../core/system/files.ts';
 import { MEGABYTE } from '../../../core/text/units.ts';
-import { once } from '../remember.ts';
+import { oncePerKey } from '../remember.ts';
 
 /** A larger file is told by its size and time. */
 const LARGEST_HASHED = 16 * MEGABYTE;
@@ -59,7 +59,7 @@ export class Sightings {
   }
 
   /** Brings the record of a file up to date, the first time that it is asked for. Undefined when there is no such file. */
-  readonly of = once((path: string) => this.#look(path));
+  readonly of = oncePerKey((path: string) => this.#look(path));
 
   #look(path: string): Content | undefined {
     const file = join(this.#workspace.project.dir, path);

@@ -1,5 +1,5 @@
 // What a script's outputs depend on.
-import { once } from '../remember.ts';
+import { oncePerKey } from '../remember.ts';
 import { Lookup } from '../scripts/lookup.ts';
 import { couldBe, isData, isNameless, nameOf } from '../scripts/paths.ts';
 import { type Index, isHelper, type Step } from './pipeline.ts';
@@ -12,7 +12,7 @@ export type SourcesOf = (script: Step) => { scripts: Step[]; inputs: string[] };
 /** `sealed` is the raw data, which the index leaves out. */
 export function sourcesIn({ files, origins }: Index, sealed: string[]): SourcesOf {
   const data = new Lookup([...new Set([...files.filter(isData), ...sealed])], String);
-  return once((script: Step) => {
+  return oncePerKey((script: Step) => {
     const [scripts, inputs] = [new Set([script]), new Set<string>()];
     for (const step of scripts) {
       for (const { step: called, sure } of step.calls) if (sure && isHelper(called)) scripts.add(called);

@@ -1,11 +1,11 @@
-import { once } from '../remember.ts';
+import { oncePerKey } from '../remember.ts';
 import { hasWildcard, matcherFor, nameOf } from './paths.ts';
 
 /** Finds things by the file name in their path. Either the paths or the names that are asked for may be patterns. */
 export class Lookup<T> {
   readonly #byName = new Map<string, T[]>();
   readonly #patterns: { pattern: string; fits: (name: string) => boolean }[];
-  readonly #found = once((name: string) => this.#namesLike(name).flatMap((each) => this.#byName.get(each) ?? []));
+  readonly #found = oncePerKey((name: string) => this.#namesLike(name).flatMap((each) => this.#byName.get(each) ?? []));
 
   constructor(items: T[], pathOf: (item: T) => string) {
     for (const item of items) {
