@@ -123,8 +123,8 @@ test.each(['SIGKILL', 'SIGSTOP'])(
 
 test('upgraded in the middle of a Stop, it finishes that and leaves the next event to the new version', async () => {
   const { box, project, session, stop, worker } = await midStop();
-  const bundle = '.claude/hooks/belay/belay.cjs';
-  box.write({ [bundle]: box.read(bundle).replace('The payload is empty.', 'The upgrade is here.') });
+  for (const bundle of ['belay', 'PreToolUse'].map((name) => `.claude/hooks/belay/${name}.cjs`))
+    box.write({ [bundle]: box.read(bundle).replace('The payload is empty.', 'The upgrade is here.') });
   expect((await session.launch('PreToolUse', '').done).block).toContain('The upgrade is here.');
   box.write({ go: '' });
   expect((await stop.done).status).toBe(0);
