@@ -14,10 +14,12 @@ SessionEnd) belay_deadline=57 belay_patience=11 ;;
 esac
 # Under POSIXLY_CORRECT, a slot that is taken would end the shell.
 set +o posix
+# read takes a byte at a time from a pipe, unless a newer bash is told how many to take.
+if ((BASH_VERSINFO[0] >= 5)); then belay_count=-N belay_first=65536; else belay_count=-n belay_first=2048; fi
 
 # Passes the reply on and exits. Returns if none comes. Other lines are the cause of that. $1 is the worker, if any.
 relay_reply() {
-  local line status json text before silent=0
+  local line status json text before size='' ending=$'\n' silent=0
   belay_cause='' belay_spent=0
   while ((belay_spent < belay_deadline)); do
     before=$SECONDS
@@ -33,12 +35,13 @@ relay_reply() {
     fi
     silent=0
     case $line in
+    'belay-size '*) [[ $belay_count == -N ]] && size=-N${line#* } ending='' ;;
     'belay-reply '*)
       status=${line#* }
-      if ! IFS= read -r -t 10 json || ! IFS= read -r -t 10 -d '' text; then return; fi
+      if ! LC_ALL=C IFS= read -r -t 10 ${size:+"$size"} json || ! IFS= read -r -t 10 -d '' text; then return; fi
       [[ $status == declined ]] && belay_worker='' && return
       [[ $status == failed ]] && fail "$text"
-      [[ -z $json ]] || printf '%s\n' "$json"
+      [[ -z $json || $json == $'\n' ]] || printf %s "$json$ending"
       [[ -z $text ]] || printf '%s\n' "$text" >&2
       exit "$status"
       ;;
@@ -71,9 +74,11 @@ claim_slot() {
 ask_worker() {
   read -r belay_worker 2>/dev/null <"$belay_workers/ready" && kill -0 "${belay_worker%-*}" 2>/dev/null &&
     claim_slot "$belay_workers/$belay_worker" || return
-  # The payload stays in memory, so that a full disk costs only the worker. read costs no process but takes a byte at a
-  # time, so head takes the rest of a long one, up to just over the limit.
-  if LC_ALL=C IFS= read -r -d '' -n 2048 belay_payload; then belay_payload=$belay_payload$(command -p head -c 16777217); fi
+  # The payload stays in memory, so that a full disk costs only the worker. read costs no process, and head takes
+  # the rest of a long one, up to just over the limit.
+  if LC_ALL=C IFS= read -r -d '' "$belay_count$belay_first" belay_payload; then
+    belay_payload=$belay_payload$(command -p head -c 16777217)
+  fi
   # First what may differ from the worker's environment.
   if printf '%s\n%s\n%s\n%s\n\0%s' "PATH=$PATH" "$belay_varying" "ALLOW_NO_VERIFY=${ALLOW_NO_VERIFY:-}" \
     "BELAY_WEBHOOK=${BELAY_WEBHOOK:-}" "$belay_payload" >&6 2>/dev/null; then

@@ -56,7 +56,8 @@ export function fitting({ limit, sizeOf }: Replies, make: (room: number) => stri
 
 /** The form in which hooks/launcher/run.sh takes a reply, from the worker and from a one-shot process alike. */
 export function forLauncher({ status, stdout, stderr }: Reply): string {
-  return `\nbelay-reply ${status}\n${stdout}\n${stderr.replaceAll('\0', '')}\0`;
+  const json = `${stdout}\n`;
+  return `\nbelay-size ${Buffer.byteLength(json)}\nbelay-reply ${status}\n${json}${stderr.replaceAll('\0', '')}\0`;
 }
 
 function proceed(fields: object): Reply {

@@ -189,3 +189,11 @@ test.each([
     dirname(process.execPath),
   ]);
 });
+
+test.each(BOTH_WAYS)('$way: a long payload and a long reply keep every byte in a UTF-8 locale', async ({ warm }) => {
+  const text = 'é\\"漢 😀 '.repeat(150).trim();
+  const project = sandbox({ warm }).project('project', { config: `remind = [{ words = ["ship"], text = '${text}' }]` });
+  const session = project.session({ env: { LANG: 'C.UTF-8' } });
+  const { stdout } = await session.prompt(`${'漢字 '.repeat(12_000)}ship`);
+  expect(JSON.parse(stdout).hookSpecificOutput.additionalContext).toContain(text);
+});
