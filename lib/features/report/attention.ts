@@ -8,7 +8,6 @@ import { describeStranger, strangerIn } from '../../core/project/strangers.ts';
 import { describeUntrusted, neverApproved, openWorkspace } from '../../core/project/workspace.ts';
 import { pauseIn } from '../../core/saving/standing-obstacle.ts';
 import { lstatOf, statOf } from '../../core/system/files.ts';
-import { isInside } from '../../core/system/paths.ts';
 import type { System } from '../../core/system/system.ts';
 import { mapLimited } from '../../core/system/waiting.ts';
 import { listSome } from '../../core/text/shape.ts';
@@ -72,7 +71,6 @@ function stillHeld(system: System, story: Story): string[] {
   const project = statOf(dir) && findProject(system.places, dir);
   const ledger = project && readLedger(openWorkspace(system, project));
   const held = ledger && heldPaths(ledger).map(readable);
-  const isLetThrough = (path: string) =>
-    held && lstatOf(join(dir, path))?.isFile() && !held.some((each) => isInside(path, each.replace(/\/$/, '')));
-  return Object.keys(story.held).filter((path) => !isGone(path) && !isLetThrough(path));
+  const isMended = (path: string) => held && story.held[path]?.startsWith('a secret at') && !held.includes(path);
+  return Object.keys(story.held).filter((path) => !isGone(path) && !isMended(path));
 }
