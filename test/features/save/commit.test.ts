@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { waitUntil } from '../../../lib/core/system/waiting.ts';
 import { changedIn, filesIn, head, reachable, setUp, snapshots, subjects } from '../../support/repo.ts';
 import { BOTH_WAYS } from '../../support/sandbox.ts';
 
@@ -212,9 +213,11 @@ test('a write that fails, as on a full disk, is visible and damages nothing', as
 });
 
 test("the person's version of a file may have been collected by git, and undo then leaves that file alone", async () => {
-  const { project, session } = setUp();
+  const { box, project, session } = setUp();
   project.write({ 'mine.txt': 'mine' });
   await session.working();
+  // A look in the background would give git the file again.
+  await waitUntil(() => box.processes().length === 0, 30_000);
   project.git('gc', '-q', '--prune=now');
   project.write({ 'a.txt': 'a', 'mine.txt': 'mine, extended' });
   await session.stop();
