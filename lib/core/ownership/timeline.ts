@@ -66,6 +66,7 @@ export class Timeline {
   readonly unended = new Map<string, CallBegin>();
   lastRest?: Extract<CallEvent, { kind: 'rest' }>;
   readonly #session: string;
+  /** Only those that may have written. */
   readonly #ran: Tracked[] = [];
   readonly #begun = new Map<string, Tracked>();
   #tasks: Tracked[] = [];
@@ -79,7 +80,7 @@ export class Timeline {
   }
 
   calls(): Tracked[] {
-    return [...this.#ran, ...this.#begun.values()].filter(mayWrite);
+    return [...this.#ran, ...[...this.#begun.values()].filter(mayWrite)];
   }
 
   add(event: CallEvent): void {
@@ -136,7 +137,7 @@ export class Timeline {
   #cut(at: number): void {
     const running = [...this.#begun.values()].filter((call) => this.#latest.get(call.agent) === call);
     for (const call of [...running, ...this.#tasks]) Object.assign(call, { to: at, open: false });
-    this.#ran.push(...running);
+    this.#ran.push(...running.filter(mayWrite));
     this.#begun.clear();
     this.#tasks = [];
   }

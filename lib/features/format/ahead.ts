@@ -1,5 +1,5 @@
 // Between a file tool's two hooks the client writes the file, and the worker has time to format what it will hold.
-import { extname } from 'node:path';
+import { dirname, extname } from 'node:path';
 import type { Workspace } from '../../core/project/workspace.ts';
 import type { FileEffect } from '../../core/shell/types.ts';
 import { textAfter, textOnDisk } from '../../core/verdict/content.ts';
@@ -7,17 +7,17 @@ import { ownPath } from './choose.ts';
 import { restyle } from './restyle.ts';
 import { SOURCE_LIMIT } from './source-file.ts';
 import { askPackage } from './tools/prettier.ts';
-import { loadablePrettier } from './warm-up.ts';
+import { loadablePackage, prettierChoice } from './warm-up.ts';
 
 /** Asks prettier what the hook after the call will ask, so that its thread has the answers ready. It changes no file. */
 export async function formatAhead(workspace: Workspace, change: FileEffect): Promise<void> {
   const path = workspace.config.format.when === 'edit' && extname(change.path) && ownPath(workspace, change.path);
-  if (!path) return;
-  const choice = await loadablePrettier(workspace, path);
-  if (!choice) return;
+  const choice = path && prettierChoice(workspace, path);
+  const program = choice && (await loadablePackage(workspace, dirname(path)));
+  if (!program) return;
   const original = textOnDisk(path, SOURCE_LIMIT);
   const text = textAfter(original, change);
   if (text === undefined || text.length > SOURCE_LIMIT) return;
   const draft = { path, text, original: async () => original ?? null, rewrite: () => {} };
-  await restyle(choice, draft, (each) => askPackage(workspace, choice.program, path, each, true));
+  await restyle(choice, draft, (each) => askPackage(workspace, program, path, each, true));
 }

@@ -1,9 +1,9 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { strangerIn } from '../../core/project/strangers.ts';
 import type { Workspace } from '../../core/project/workspace.ts';
 import { isFile } from '../../core/system/files.ts';
 import { chooseTools } from './choose.ts';
-import { Chooser } from './style/chooser.ts';
+import { Chooser, type Choice } from './style/chooser.ts';
 import { askPackage, prettier } from './tools/prettier.ts';
 
 const ROUNDS = 10;
@@ -24,18 +24,22 @@ export class Order<T>{constructor(private lines:Line[]){} first(at:number,or:T):
 export async function warmPrettier(workspace: Workspace): Promise<void> {
   const { project, config } = workspace;
   const path = join(project.dir, 'warm-up.ts');
-  const choice = config.format.when !== 'never' && (await loadablePrettier(workspace, path));
-  if (!choice || !(choice.wanted || isFile(join(project.dir, 'package.json')))) return;
-  const { program } = choice;
+  const choice = config.format.when !== 'never' && prettierChoice(workspace, path);
+  const isLikely = choice && (choice.wanted || isFile(join(project.dir, 'package.json')));
+  const program = isLikely && (await loadablePackage(workspace, project.dir));
+  if (!program) return;
   for (let round = 0; round < ROUNDS; round++) {
     await askPackage(workspace, program, path, (SCRIPT + TYPES).repeat(round === 0 ? 1 : 8));
     if (round === 1) await askPackage(workspace, program, path.replace(/ts$/, 'js'), SCRIPT);
   }
 }
 
-/** The package that would format the file, if it may run before anything has been written. */
-export async function loadablePrettier(workspace: Workspace, path: string) {
-  const choice = chooseTools(workspace, new Chooser(workspace), path).find(({ tool }) => tool === prettier);
-  const program = choice && prettier.find(workspace, dirname(path));
-  return choice && program && !isFile(program) && !(await strangerIn(workspace)) ? { ...choice, program } : undefined;
+export function prettierChoice(workspace: Workspace, path: string): Choice | undefined {
+  return chooseTools(workspace, new Chooser(workspace), path).find(({ tool }) => tool === prettier);
+}
+
+/** prettier's package, if it may run before anything has been written. Finding that out may run git. */
+export async function loadablePackage(workspace: Workspace, folder: string): Promise<string | undefined> {
+  const program = prettier.find(workspace, folder);
+  return program && !isFile(program) && !(await strangerIn(workspace)) ? program : undefined;
 }

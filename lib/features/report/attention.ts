@@ -9,7 +9,7 @@ import { describeUntrusted, neverApproved, openWorkspace } from '../../core/proj
 import { pauseIn } from '../../core/saving/standing-obstacle.ts';
 import { lstatOf, statOf } from '../../core/system/files.ts';
 import type { System } from '../../core/system/system.ts';
-import { mapLimited } from '../../core/system/waiting.ts';
+import { mapLimited, once } from '../../core/system/waiting.ts';
 import { listSome } from '../../core/text/shape.ts';
 import { count } from '../../core/text/units.ts';
 import { worktreeOf, type Story } from './story.ts';
@@ -68,9 +68,11 @@ export async function pausesOf(system: System, stories: Story[]): Promise<{ dir:
 function stillHeld(system: System, story: Story): string[] {
   const dir = worktreeOf(story);
   const isGone = (path: string) => statOf(dir) && !lstatOf(join(dir, path)) && !story.held[path]?.includes('sealed');
-  const project = statOf(dir) && findProject(system.places, dir);
-  const ledger = project && readLedger(openWorkspace(system, project));
-  const held = ledger && heldPaths(ledger).map(readable);
-  const isMended = (path: string) => held && story.held[path]?.startsWith('a secret at') && !held.includes(path);
+  const heldNow = once(() => {
+    const project = statOf(dir) && findProject(system.places, dir);
+    const ledger = project && readLedger(openWorkspace(system, project));
+    return ledger && heldPaths(ledger).map(readable);
+  });
+  const isMended = (path: string) => story.held[path]?.startsWith('a secret at') && heldNow()?.includes(path) === false;
   return Object.keys(story.held).filter((path) => !isGone(path) && !isMended(path));
 }

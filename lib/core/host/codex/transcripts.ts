@@ -47,7 +47,7 @@ function commandReader(): (line: Buffer) => PastCommand[] {
     if (type === 'session_meta') place.branch ??= optional(asFields(payload.git), 'branch');
     if (type === 'session_meta' || type === 'turn_context') place.cwd = optional(payload, 'cwd') ?? place.cwd;
     const isCall = payload.type === 'function_call' && SHELL_TOOLS.includes(String(payload.name));
-    const call = asFields(isCall ? parseObject(Buffer.from(String(payload.arguments))) : payload.item);
+    const call = asFields(isCall ? parseObject(String(payload.arguments)) : payload.item);
     const command =
       (isCall || call.type === 'CommandExecution') && call.source !== 'user_shell' && lineOf(call.cmd ?? call.command);
     if (!command) return [];

@@ -37,17 +37,14 @@ export function openTasks(markdown: string): Reading {
   const { tasks, leftOver, overruled, usesBoxes } = survey;
   const doubt = doubtAbout(survey, text);
   const isGuess = doubt !== undefined && tasks.every(({ guessed }) => guessed);
-  const listed = doubt ? worthListing(tasks) : tasks;
-  const unclear = [...leftOver, ...(listed === tasks ? [] : tasks.filter(isLoose).map((task) => task.text))];
+  // In doubt, unmarked bullets are listed only if they read as things to do.
+  const loose = tasks.filter(isLoose);
+  const unlisted = new Set(doubt && !areMostlyActions(loose) ? loose : []);
+  const listed = tasks.filter((task) => !unlisted.has(task));
+  const unclear = [...leftOver, ...[...unlisted].map((task) => task.text)];
   const reading = { lines: linesOf(listed), unclear, overruled, usesBoxes, isGuess };
   const unsure = doubt ?? doubtAboutCount(survey);
   return unsure ? { ...reading, doubt: unsure } : { ...reading, total: tasks.length };
-}
-
-/** In doubt, unmarked bullets are listed only if they read as things to do. */
-function worthListing(tasks: Task[]): Task[] {
-  const readAsTasks = areMostlyActions(tasks.filter(isLoose));
-  return readAsTasks ? tasks : tasks.filter((task) => !isLoose(task));
 }
 
 function isLoose({ guessed, form }: Task): boolean {
